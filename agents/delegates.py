@@ -3,8 +3,8 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 
+from agents.common.windows import WindowRequest
 from agents.models import Evidence, Finding, Report, Targets
-from agents.windows import WindowRequest
 
 
 @dataclass(frozen=True)

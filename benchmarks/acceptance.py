@@ -14,8 +14,8 @@ from statistics import fmean
 from typing import NamedTuple
 
 from agents.models import Report
-from agents.scoring import Label, judge
 from benchmarks.trials import percentile, run_trial
+from bot.cli.scoring import Label, judge
 from bot.sandbox.samples import Sample, open_sample
 from bot.sandbox.slack import ON_CALL
 from bot.sandbox.transcript import as_text

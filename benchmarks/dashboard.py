@@ -15,8 +15,8 @@ from pydantic import SecretStr
 from agents.models import Citation, Evidence, Finding, Incident, LogPattern, Memory, ModelReply, Report
 from bot.sandbox.serving import serve
 from bot.web.dashboard import routes
-from storage.database import Query, moment, now_ms
-from storage.sqlite import SqliteDatabase
+from storage.drivers.database import Query, moment, now_ms
+from storage.drivers.sqlite import SqliteDatabase
 from storage.store import Store
 
 SIZES = (1_000, 100_000)

@@ -10,12 +10,12 @@ from contextlib import contextmanager
 from itertools import product
 
 from benchmarks.trials import approve, check_one_card_and_one_note_each, run_trial
-from blocks.card import APPROVE
+from blocks.slack.card import APPROVE
 from bot.sandbox.airflow import AirflowSandbox
 from bot.sandbox.failed_job import airflow_settings, open_failed_job
 from bot.sandbox.slack import ON_CALL
 from bot.sandbox.transcript import as_text
-from tests.support.anthropic_server import prompt_of, refusal
+from tests.fakes.anthropic_server import prompt_of, refusal
 from tests.support.conclusions import concluding
 from tests.support.sshd import running_sshd
 from tests.support.trouble import KINDS, Trouble

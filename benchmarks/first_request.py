@@ -12,7 +12,7 @@ from pathlib import Path
 
 from bot.cli.triage import Options, open_triage
 from bot.sandbox.serving import serve
-from tests.support.anthropic_server import AnthropicServer, prompt_of
+from tests.fakes.anthropic_server import AnthropicServer, prompt_of
 
 
 async def main(folder: Path, labels: list[dict]) -> None:

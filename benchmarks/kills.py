@@ -11,7 +11,7 @@ from random import Random
 import aiohttp
 
 from benchmarks.trials import check_one_card_and_one_note_each, run_trial
-from blocks.card import APPROVE
+from blocks.slack.card import APPROVE
 from bot.sandbox.slack import ON_CALL, NoAckError
 
 LONGEST_LIFE = 3

@@ -13,11 +13,11 @@ from datetime import timedelta
 from itertools import accumulate
 from pathlib import Path
 
-from agents.advice.likeness import Likeness
+from agents.advisers.likeness import Likeness
 from agents.models import Memory
 from benchmarks.support import EPOCH
-from storage.memories import Memories
-from storage.sqlite import SqliteDatabase
+from storage.drivers.sqlite import SqliteDatabase
+from storage.repositories.memories import Memories
 
 SIZES = (5_000, 50_000)
 QUERIES = 300

@@ -18,7 +18,7 @@ from drain3.template_miner_config import TemplateMinerConfig
 from agents.models import Target, Window
 from agents.signatures.catalogue import load_catalogue
 from benchmarks.support import evidence_from, seconds
-from connectors.files import CopiedLogs
+from connectors.logs.files import CopiedLogs
 
 REPEATS = 3
 LONGER = 15

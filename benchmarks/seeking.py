@@ -11,8 +11,8 @@ from functools import partial
 
 from agents.models import Target, Window
 from benchmarks.support import EPOCH, evidence_from, seconds, write_ordered_log
-from connectors.files import CopiedLogs
-from connectors.ssh import SshSettings, SshSource
+from connectors.logs.files import CopiedLogs
+from connectors.logs.ssh import SshSettings, SshSource
 from tests.support.sshd import running_sshd
 
 REPEATS = 15

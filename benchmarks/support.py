@@ -6,10 +6,10 @@ from collections.abc import Callable, Sequence
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
-from agents.extractor import Extraction, Extractor
+from agents.extractor.extractor import Extraction, Extractor
 from agents.models import Evidence, Target, Window
 from agents.ports import LogSource
-from bot.wiring.chain import InlineWorkers
+from bot.wiring.pipeline import InlineWorkers
 
 EPOCH = datetime(2026, 1, 1, tzinfo=UTC)
 LINES_A_MINUTE = 600

@@ -7,7 +7,7 @@ import time
 from collections import Counter
 from pathlib import Path
 
-from blocks.card import APPROVE
+from blocks.slack.card import APPROVE
 from bot.sandbox.slack import ON_CALL
 from tests.support import loopback
 from tests.support.running import sandboxed_world

@@ -6,26 +6,26 @@ from typing import Any, Protocol, cast
 from pydantic import BaseModel
 
 from agents.ports import LogSource, SignalSource
-from connectors.network import Network
+from connectors.common.network import Network
 
 ENTRY_POINT_GROUP = "aria.sources"
 BUILT_IN = {
-    "airflow": "connectors.airflow:AirflowSource",
-    "azure_monitor": "connectors.azure_monitor:AzureMonitorSource",
-    "cloudwatch": "connectors.cloudwatch:CloudWatchSource",
-    "data_factory": "connectors.data_factory:DataFactorySource",
-    "databricks": "connectors.databricks:DatabricksSource",
-    "elasticsearch": "connectors.elasticsearch:ElasticsearchSource",
-    "files": "connectors.files:FilesSource",
-    "gcp": "connectors.gcp:GcpSource",
-    "oracle": "connectors.oracle:OracleSource",
-    "splunk": "connectors.splunk:SplunkSource",
-    "ssh": "connectors.ssh:SshSource",
-    "yarn": "connectors.yarn:YarnSource",
+    "airflow": "connectors.logs.airflow:AirflowSource",
+    "azure_monitor": "connectors.logs.azure_monitor:AzureMonitorSource",
+    "cloudwatch": "connectors.logs.cloudwatch:CloudWatchSource",
+    "data_factory": "connectors.logs.data_factory:DataFactorySource",
+    "databricks": "connectors.logs.databricks:DatabricksSource",
+    "elasticsearch": "connectors.logs.elasticsearch:ElasticsearchSource",
+    "files": "connectors.logs.files:FilesSource",
+    "gcp": "connectors.logs.gcp:GcpSource",
+    "oracle": "connectors.logs.oracle:OracleSource",
+    "splunk": "connectors.logs.splunk:SplunkSource",
+    "ssh": "connectors.logs.ssh:SshSource",
+    "yarn": "connectors.logs.yarn:YarnSource",
 }
 SIGNALS = {
-    "jaeger": "connectors.jaeger:JaegerSource",
-    "prometheus": "connectors.prometheus:PrometheusSource",
+    "jaeger": "connectors.telemetry.jaeger:JaegerSource",
+    "prometheus": "connectors.telemetry.prometheus:PrometheusSource",
 }
 ALIASES = {"opensearch": "elasticsearch"}
 

@@ -1,18 +1,18 @@
 from dataclasses import dataclass
 
-from storage.acknowledgements import Acknowledgements
-from storage.audit import Audit
-from storage.board import Board
-from storage.database import Database
-from storage.fixes import Fixes
-from storage.history import History
-from storage.ledger import RunLedger
-from storage.memories import Memories
-from storage.pause import Pause
-from storage.posts import Posts
-from storage.proposals import Proposals
-from storage.questions import Questions
-from storage.runs import Runs
+from storage.drivers.database import Database
+from storage.repositories.acknowledgements import Acknowledgements
+from storage.repositories.audit import Audit
+from storage.repositories.board import Board
+from storage.repositories.fixes import Fixes
+from storage.repositories.history import History
+from storage.repositories.ledger import RunLedger
+from storage.repositories.memories import Memories
+from storage.repositories.pause import Pause
+from storage.repositories.posts import Posts
+from storage.repositories.proposals import Proposals
+from storage.repositories.questions import Questions
+from storage.repositories.runs import Runs
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ import os
 
 import pytest
 
-from agents.evidence.redaction import use_site_patterns
+from agents.redaction.masking import use_site_patterns
 from tests.support import loopback
 
 OUTSIDE_SETTINGS = ("ARIA_", "ANTHROPIC_", "SLACK_", "SERVICENOW_", "OTEL_")

@@ -6,10 +6,10 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
-from agents.evidence.alarm import alarm_of
-from agents.host_names import UNNAMED_HOST
+from agents.common.host_names import UNNAMED_HOST
 from agents.models import LogQuery
 from agents.ports import LogFile, LogListing, LogSource
+from agents.signatures.alarm import alarm_of
 
 NamedLog = tuple[str, bytes]
 

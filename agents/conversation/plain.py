@@ -5,13 +5,13 @@ from collections.abc import Awaitable, Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from agents.evidence.excerpts import quote
-from agents.host_names import hosts_named, possible_hosts
-from agents.investigation.casework import Casework, Look
-from agents.investigation.conclusion import cite
+from agents.common.host_names import hosts_named, possible_hosts
+from agents.common.wording import counted
+from agents.extractor.excerpts import quote
+from agents.investigator.conclusion import cite
+from agents.investigator.log_search import LogSearch, Look
 from agents.models import Answer, Citation, ErrorClass, Finding, Hint, LogPattern, Target, Window
 from agents.signatures.index import folded
-from agents.wording import counted
 
 ABILITIES = (
     "With no model I answer plain requests: evidence, timeline, next steps, summary, why not the network, "
@@ -29,30 +29,30 @@ _MOST_SHOWN = 5
 _MOST_HOSTS_SEARCHED = 10
 
 
-async def plain_answer(question: str, finding: Finding, casework: Casework) -> Answer:
-    request = _Request(question, finding, casework)
+async def plain_answer(question: str, finding: Finding, log_search: LogSearch) -> Answer:
+    request = _Request(question, finding, log_search)
     for expression, answer in request.answerers():
         if re.search(expression, question, re.IGNORECASE) and (found := await answer()):
             return found
     return (await request.cause()).model_copy(update={"footnote": ABILITIES})
 
 
-async def hint_in(question: str, casework: Casework, already_read: Sequence[Target]) -> Hint | None:
+async def hint_in(question: str, log_search: LogSearch, already_read: Sequence[Target]) -> Hint | None:
     """A request to take in a host that has not been read."""
     if not _CHECK_TOO.search(question):
         return None
     unread = tuple(
         each
-        for each in await _targets_named(question, casework)
+        for each in await _targets_named(question, log_search)
         if all(each.name != read.name for read in already_read)
     )
     return Hint(text=question[:1000], hosts=unread) if unread else None
 
 
-async def _targets_named(text: str, casework: Casework) -> list[Target]:
-    names = [*hosts_named(text, [target.name for target in casework.targets_read]), *possible_hosts(text)]
+async def _targets_named(text: str, log_search: LogSearch) -> list[Target]:
+    names = [*hosts_named(text, [target.name for target in log_search.targets_read]), *possible_hosts(text)]
     names += re.findall(r"\b(?:logs (?:for|from|of|on)|check) ([\w.-]*\w)", text, re.IGNORECASE)
-    targets = [await casework.target(name) for name in list(dict.fromkeys(names))[:5]]
+    targets = [await log_search.target(name) for name in list(dict.fromkeys(names))[:5]]
     return list(dict.fromkeys(filter(None, targets)))
 
 
@@ -60,7 +60,7 @@ async def _targets_named(text: str, casework: Casework) -> list[Target]:
 class _Request:
     question: str
     finding: Finding
-    casework: Casework
+    log_search: LogSearch
 
     def answerers(self) -> tuple[tuple[str, Callable[[], Awaitable[Answer | None]]], ...]:
         """The first that fits and has an answer wins."""
@@ -100,7 +100,7 @@ class _Request:
         )
 
     async def summary(self) -> Answer:
-        incident, cause = self.casework.report.incident, await self.cause()
+        incident, cause = self.log_search.report.incident, await self.cause()
         lines = [
             f"{incident.priority} {incident.number}: {incident.short_description}",
             cause.text,
@@ -109,7 +109,7 @@ class _Request:
         return Answer(text="\n".join(lines), citations=cause.citations[:1])
 
     async def evidence(self) -> Answer:
-        evidence = self.casework.evidence()
+        evidence = self.log_search.evidence()
         records = [*(each.record for each in self.finding.citations), *evidence.patterns]
         text = (
             f"The most telling of {counted(evidence.lines_scanned, 'line')}:"
@@ -119,8 +119,8 @@ class _Request:
         return Answer(text=text, citations=self._cite(records))
 
     async def timeline(self) -> Answer:
-        stamped = [record for record in self.casework.evidence().patterns if record.first_seen][:_MOST_SHOWN]
-        stamped.sort(key=lambda record: record.first_seen or self.casework.anchor)
+        stamped = [record for record in self.log_search.evidence().patterns if record.first_seen][:_MOST_SHOWN]
+        stamped.sort(key=lambda record: record.first_seen or self.log_search.anchor)
         text = (
             "The most telling records, in the order they first appeared:" if stamped else "These logs carry no times."
         )
@@ -133,7 +133,7 @@ class _Request:
         return Answer(text="\n".join(lines).strip())
 
     async def sources(self) -> Answer:
-        outcomes = self.casework.evidence().outcomes
+        outcomes = self.log_search.evidence().outcomes
         lines = [
             f"{each.host} ({each.source}): {each.status}, {counted(each.lines, 'line')}. {each.detail}"
             for each in outcomes
@@ -152,44 +152,50 @@ class _Request:
         return Answer(text=text, citations=finding.citations[:1])
 
     async def host(self) -> Answer | None:
-        read_before, targets = self.casework.targets_read, await _targets_named(self.question, self.casework)
+        read_before, targets = self.log_search.targets_read, await _targets_named(self.question, self.log_search)
         if not targets:
             is_about_a_host = re.search(
                 r"\blogs (?:for|from|of|on) |\b(?:too|as well)\W*$", self.question, re.IGNORECASE
             )
             return Answer(text="No configured source covers a host of that name.") if is_about_a_host else None
-        look = await self.casework.search(targets)
+        look = await self.log_search.search(targets)
         answer = self._found(look, f"from {', '.join(target.name for target in targets)}")
-        hint = await hint_in(self.question, self.casework, read_before) if look.records else None
+        hint = await hint_in(self.question, self.log_search, read_before) if look.records else None
         return answer.model_copy(update={"hint": hint})
 
     async def at_time(self) -> Answer | None:
         clock = re.search(r"\b\d\d?:\d\d(?::\d\d)?\b", self.question)
-        if not (time := clock and self.casework.time_of(clock[0])):
+        if not (time := clock and self.log_search.time_of(clock[0])):
             return None
-        look = await self.casework.search(await self._scope(), window=Window(start=time - _NEAR, end=time + 2 * _NEAR))
+        look = await self.log_search.search(
+            await self._scope(), window=Window(start=time - _NEAR, end=time + 2 * _NEAR)
+        )
         timed = Look(tuple(record for record in look.records if record.first_seen), look.outcomes)
         return self._found(timed, f"around {time:%H:%M} UTC")
 
     async def search(self) -> Answer:
         asked = _SEARCH.sub("", self.question).strip(" ?")
         place = re.search(r" (?:on|in) (\S+)$", asked)
-        target = place and await self.casework.target(place[1])
+        target = place and await self.log_search.target(place[1])
         asked = asked[: place.start()] if place and target else asked
         words = [quoted or bare for quoted, bare in re.findall(r"[\"“`]([^\"”`]+)[\"”`]|(\S+)", asked)]
         if not words:
             return Answer(text="Search for what? Say, for example, search disk quota.")
-        look = await self.casework.search(
-            [target] if target else self.casework.targets_read[:_MOST_HOSTS_SEARCHED], words
+        look = await self.log_search.search(
+            [target] if target else self.log_search.targets_read[:_MOST_HOSTS_SEARCHED], words
         )
         # A pasted log has no source to go back to, so its evidence is all that there is.
         kept = [
-            each for each in self.casework.records.values() if all(word.lower() in each.text.lower() for word in words)
+            each
+            for each in self.log_search.records.values()
+            if all(word.lower() in each.text.lower() for word in words)
         ]
         return self._found(look if look.outcomes else Look(tuple(kept), ()), f"with {' '.join(words)}", words[0])
 
     async def _scope(self) -> list[Target]:
-        return await _targets_named(self.question, self.casework) or self.casework.targets_read[:_MOST_HOSTS_SEARCHED]
+        return (
+            await _targets_named(self.question, self.log_search) or self.log_search.targets_read[:_MOST_HOSTS_SEARCHED]
+        )
 
     def _found(self, look: Look, description: str, word: str = "") -> Answer:
         gaps = [f"I could not read {each.host}. {each.detail}" for each in look.outcomes if each.status == "failed"]
@@ -201,7 +207,7 @@ class _Request:
         return Answer(text=" ".join(gaps if is_blind else [*gaps, lead]), citations=citations)
 
     def _cite(self, records: Iterable[LogPattern]) -> tuple[Citation, ...]:
-        return cite([record.id for record in records], self.casework)[:_MOST_SHOWN]
+        return cite([record.id for record in records], self.log_search)[:_MOST_SHOWN]
 
 
 def _quoting(record: LogPattern, word: str) -> Citation:

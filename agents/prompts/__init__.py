@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import resources
 
+from agents.classifier.anomalies import record_of
 from agents.models import (
     Change,
     Citation,
@@ -15,7 +16,6 @@ from agents.models import (
     SourceOutcome,
     SpecialistFinding,
 )
-from agents.verdict.anomalies import record_of
 
 _LONGEST_TICKET = 3_000
 _MOST_NEIGHBOURS = 30

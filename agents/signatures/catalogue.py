@@ -8,10 +8,10 @@ from importlib import resources
 import yaml
 from pydantic import ValidationError
 
+from agents.common.site_regex import SiteRegexError
+from agents.common.yaml_limits import check_yaml_limits
 from agents.signatures.index import PhraseIndex, compiled, folded
 from agents.signatures.schema import Signature, SiteSignature
-from agents.site_regex import SiteRegexError
-from agents.yaml_limits import check_yaml_limits
 
 SiteFiles = tuple[tuple[str, str], ...]
 """The name and the text of each of a site's own signature files."""

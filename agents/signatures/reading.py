@@ -5,7 +5,7 @@ from bisect import bisect_right
 from dataclasses import dataclass
 from functools import lru_cache
 
-from agents.evidence.alarm import alarm_of
+from agents.signatures.alarm import alarm_of
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.index import folded
 from agents.signatures.schema import Signature

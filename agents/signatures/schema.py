@@ -5,9 +5,9 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
+from agents.common.site_regex import SiteRegex, site_regex
 from agents.models import ErrorClass, Owner, Rerun
 from agents.signatures.index import compiled
-from agents.site_regex import SiteRegex, site_regex
 
 OneOrMore = Annotated[tuple[str, ...], BeforeValidator(lambda value: [value] if isinstance(value, str) else value)]
 

@@ -8,15 +8,15 @@ from itertools import pairwise
 from statistics import fmean
 from typing import NamedTuple
 
-from agents.evidence.alarm import ALARM_WORD
-from agents.evidence.patterns import Statement
-from agents.evidence.redaction import redact
+from agents.common.wording import counted
+from agents.extractor.patterns import Statement
 from agents.models import Anomaly, Span, SpecialistFinding
+from agents.redaction.masking import redact
+from agents.signatures.alarm import ALARM_WORD
 from agents.specialists.paths import ERROR, RETURN, Path, Step, logged_steps, paths_in
 from agents.specialists.shifts import Shift, Tally, find_shift, moment
 from agents.specialists.trees import Trees, end_of
 from agents.specialists.wording import strongest
-from agents.wording import counted
 
 _DETOUR = 0.6
 """Another branch that does as much work is often just other data."""

@@ -6,11 +6,11 @@ from dataclasses import dataclass
 from statistics import median
 from typing import NamedTuple
 
+from agents.common.wording import counted
 from agents.models import Anomaly, Span, SpecialistFinding
 from agents.specialists.shifts import DEVIATIONS, Shift, Tally, centre_and_spread, find_shift, moment
 from agents.specialists.trees import Trees
 from agents.specialists.wording import duration, strongest
-from agents.wording import counted
 
 _FEWEST_NORMAL = 3
 _LEAST_DELAY_MS = 10

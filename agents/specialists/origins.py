@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
 
-from agents.host_names import same_host
+from agents.common.host_names import same_host
 from agents.models import Anomaly, AnomalyKind, SpecialistFinding
 from agents.specialists.shifts import GRACE_SECONDS
 

@@ -9,11 +9,10 @@ from datetime import UTC, datetime
 from functools import cache, partial
 from typing import TypeVar
 
-from agents.evidence.patterns import Statement
-from agents.evidence.periods import Periods, baseline_of
-from agents.evidence.redaction import redact
-from agents.evidence.statements import within_spans
-from agents.extractor import Extractor, why_it_failed
+from agents.extractor.extractor import Extractor, why_it_failed
+from agents.extractor.patterns import Statement
+from agents.extractor.periods import Periods, baseline_of
+from agents.extractor.statements import within_spans
 from agents.models import (
     Incident,
     LogQuery,
@@ -27,6 +26,7 @@ from agents.models import (
     Window,
 )
 from agents.ports import Cmdb, SignalSource, UpstreamError
+from agents.redaction.masking import redact
 from agents.specialists.architecture import examine_architecture
 from agents.specialists.network import examine_network
 from agents.specialists.origins import with_origins
@@ -150,9 +150,9 @@ class Panel:
         async def read(target: Target) -> list[Statement]:
             async with slots:
                 query = LogQuery(target=target, window=self.window, baseline=baseline_of(self.window))
-                hauls = await self.extractor.fetch(query, periods, deadline, task)
+                results = await self.extractor.fetch(query, periods, deadline, task)
             # A log with holes in it would make healthy requests look cut short.
-            return [each for haul in hauls if haul.outcome.status == "read" for each in haul.table.statements]
+            return [each for result in results if result.outcome.status == "read" for each in result.table.statements]
 
         return [each for statements in await asyncio.gather(*map(read, targets)) for each in statements]
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import takewhile
 from typing import Literal, NamedTuple
 
-from agents.evidence.patterns import Statement
+from agents.extractor.patterns import Statement
 from agents.models import Span
 from agents.specialists.trees import Trees, end_of
 

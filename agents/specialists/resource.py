@@ -5,11 +5,11 @@ from collections.abc import Sequence
 from itertools import groupby, pairwise
 from statistics import median
 
+from agents.common.metric_names import MetricNames, Resource, unit_of
+from agents.common.wording import counted
 from agents.models import Anomaly, Chart, Series, SpecialistFinding
-from agents.specialists.metric_names import MetricNames, Resource, unit_of
 from agents.specialists.shifts import DEVIATIONS, GRACE_SECONDS, STRONGEST, centre_and_spread, faded, moment
 from agents.specialists.wording import strongest
-from agents.wording import counted
 
 Point = tuple[float, float]
 

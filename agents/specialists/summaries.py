@@ -5,12 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from statistics import median
 
+from agents.common.wording import counted
 from agents.models import Series, Span
 from agents.specialists.network import Place, Timing, transit_times
 from agents.specialists.shifts import moment
 from agents.specialists.trees import Trees
 from agents.specialists.wording import duration
-from agents.wording import counted
 
 _MOST_POINTS = 30
 _MOST_LINES = 12

@@ -7,16 +7,16 @@ from datetime import datetime
 from pathlib import Path
 from typing import Any
 
-from agents.host_names import UNNAMED_HOST
+from agents.common.host_names import UNNAMED_HOST
+from agents.common.references import platform_of, references_in
 from agents.models import Incident, Target, Targets
-from agents.references import platform_of, references_in
 from bot.bundles.signal_files import CopiedSignals, open_signals
 from bot.bundles.tables import TERMINAL_CODES
-from bot.errors import SetupError
-from bot.moments import parse_moment
-from bot.text_files import line_at, read_text
-from connectors.files import CopiedLogs
-from connectors.folders import entries_of
+from bot.common.errors import SetupError
+from bot.common.text_files import line_at, read_text
+from bot.common.times import parse_moment
+from connectors.common.folders import entries_of
+from connectors.logs.files import CopiedLogs
 
 TICKET_FILE = "incident.json"
 _BUNDLE_FOLDERS = {"logs", "baseline", "metrics", "traces"}

@@ -9,8 +9,8 @@ from pathlib import Path
 from agents.models import Series, SignalQuery, Span
 from agents.ports import SignalSource
 from bot.bundles.tables import Table
-from bot.errors import SetupError
-from connectors.folders import walk
+from bot.common.errors import SetupError
+from connectors.common.folders import walk
 
 _ENDINGS = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")

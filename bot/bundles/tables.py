@@ -10,11 +10,11 @@ import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
-from agents.evidence.redaction import redact
-from bot.errors import SetupError
-from bot.moments import parse_moment
-from bot.text_files import line_at
-from connectors.decoding import decode_text
+from agents.redaction.masking import redact
+from bot.common.errors import SetupError
+from bot.common.text_files import line_at
+from bot.common.times import parse_moment
+from connectors.common.decoding import decode_text
 
 LARGEST_TABLE = 128 << 20
 TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from bot.errors import SetupError
+from bot.common.errors import SetupError
 
 app = typer.Typer(
     help="ARIA does the first fifteen minutes of a data-platform incident.",

@@ -8,11 +8,11 @@ from collections.abc import Callable
 from contextlib import AsyncExitStack
 
 from bot.cli.since import start_of
-from bot.errors import SetupError
+from bot.common.errors import SetupError
 from bot.settings.environment import load_environment
 from bot.wiring.stores import has_database, open_store, sqlite_path
-from storage.audit import hash_of
-from storage.database import Row, StorageError, milliseconds, moment
+from storage.drivers.database import Row, StorageError, milliseconds, moment
+from storage.repositories.audit import hash_of
 
 _COLUMNS = ("position", "time", "made_at", "actor", "event", "incident_number", "detail", "hash")
 

@@ -4,12 +4,12 @@ import asyncio
 from contextlib import AsyncExitStack
 from pathlib import Path
 
-from bot.errors import SetupError
+from bot.common.errors import SetupError
 from bot.settings.environment import Environment, load_environment
 from bot.wiring.stores import open_database, sqlite_path
-from storage.copying import back_up, copy_store
-from storage.database import StorageError
-from storage.sqlite import SqliteDatabase
+from storage.drivers.copying import back_up, copy_store
+from storage.drivers.database import StorageError
+from storage.drivers.sqlite import SqliteDatabase
 
 
 def copy_database() -> None:

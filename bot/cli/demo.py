@@ -15,11 +15,12 @@ from pathlib import Path
 from aiohttp import web
 from pydantic import SecretStr
 
-from blocks.card import APPROVE
-from blocks.fix import RUN
+from blocks.slack.card import APPROVE
+from blocks.slack.fix import RUN
+from bot.app import running_bot
 from bot.cli.run import run_until_stopped
-from bot.errors import SetupError
-from bot.logs import configure_logs
+from bot.common.errors import SetupError
+from bot.observability.logs import configure_logs
 from bot.sandbox.airflow import AirflowSandbox
 from bot.sandbox.failed_job import DAGS, airflow_settings, open_failed_job
 from bot.sandbox.page_server import page_app
@@ -28,7 +29,6 @@ from bot.sandbox.servicenow import ServiceNowSandbox
 from bot.sandbox.serving import serve
 from bot.sandbox.slack import APPROVERS_GROUP, ON_CALL, Message, SlackSandbox
 from bot.sandbox.transcript import as_text
-from bot.service import running_bot
 from bot.settings.config import Config
 from bot.settings.environment import Environment
 from bot.web.dashboard.sign_in import HOME, SignIn

@@ -10,24 +10,25 @@ from functools import partial
 from pathlib import Path
 
 from agents.ports import Failure
+from bot.common.errors import SetupError
 from bot.doctor.channels import check_channels
 from bot.doctor.outcome import Outcome, failed, outcome_of, skipped
 from bot.doctor.servicenow import check_servicenow
 from bot.doctor.slack import check_slack
-from bot.errors import SetupError
 from bot.settings.config import Config
 from bot.settings.config_file import DEFAULT_PATH, load_config
 from bot.settings.environment import Environment, load_environment
+from bot.settings.network import build_network
 from bot.settings.source_entry import SourceEntry
-from bot.wiring.chain import read_site_signatures
 from bot.wiring.models import build_models
-from bot.wiring.sources import build_network, build_source
+from bot.wiring.pipeline import read_site_signatures
+from bot.wiring.sources import build_source
+from connectors.common.network import Network, log_retries_as_events
 from connectors.fixes.registry import build_fixer
 from connectors.fixes.settings import FixSettings
-from connectors.network import Network, log_retries_as_events
 from connectors.trackers.jira import check_jira
-from storage.database import StorageError
-from storage.postgres import PostgresDatabase
+from storage.drivers.database import StorageError
+from storage.drivers.postgres import PostgresDatabase
 
 Pending = Awaitable[list[Outcome]]
 

@@ -8,10 +8,10 @@ from pathlib import Path
 
 from pydantic import ValidationError
 
-from agents.scoring import Label, Result, confusion, figures, judge
+from bot.cli.scoring import Label, Result, confusion, figures, judge
 from bot.cli.triage import Options, open_triage
-from bot.errors import SetupError
-from bot.text_files import read_text
+from bot.common.errors import SetupError
+from bot.common.text_files import read_text
 
 LABELS_FILE = "labels.jsonl"
 

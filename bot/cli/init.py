@@ -1,6 +1,6 @@
 """`aria init`."""
 
-from bot.errors import SetupError
+from bot.common.errors import SetupError
 from bot.settings.config_file import DEFAULT_PATH
 from bot.settings.environment import load_environment
 

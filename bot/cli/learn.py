@@ -7,21 +7,21 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass
 from datetime import datetime
 
-from agents.advice.history import imported
-from agents.chain import redacted
+from agents.advisers.memory import imported
 from agents.models import Incident
+from agents.pipeline import redacted
 from agents.ports import UpstreamError
 from bot.cli.since import start_of
-from bot.errors import SetupError
-from bot.logs import configure_logs
+from bot.common.errors import SetupError
+from bot.observability.logs import configure_logs
 from bot.settings.config_file import load_config
 from bot.settings.environment import from_environment, load_environment
 from bot.wiring.stores import open_database
 from connectors.servicenow.settings import ServiceNowLogin
 from connectors.servicenow.table_api import TableApi
 from connectors.servicenow.tickets import ServiceNowTickets
-from storage.database import StorageError
-from storage.memories import Memories
+from storage.drivers.database import StorageError
+from storage.repositories.memories import Memories
 
 
 @dataclass

@@ -6,8 +6,8 @@ from collections.abc import Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any
 
-from bot.errors import SetupError
-from bot.logs import configure_logs
+from bot.common.errors import SetupError
+from bot.observability.logs import configure_logs
 from bot.settings.config import Config
 from bot.settings.config_file import load_config
 from bot.settings.environment import Environment, from_environment, load_environment
@@ -32,16 +32,16 @@ def run_bot() -> None:
 def _service(environment: Environment, config: Config) -> AbstractAsyncContextManager[None]:
     """Each is imported only if it is chosen, since Slack's and the engine's libraries are slow to load."""
     if environment.aria_dry_run:
-        from bot.dry_run import running_dry
+        from bot.cli.dry_run import running_dry
 
         return running_dry(environment, config, _login_if_set())
     if environment.aria_api_token and not (environment.slack_bot_token or environment.slack_app_token):
-        from bot.agent_service import running_agents
+        from bot.api_app import running_agents
 
         return running_agents(environment, config, _login_if_set())
 
-    from bot.service import running_bot
-    from bot.slack.connection import slack_tokens
+    from bot.app import running_bot
+    from bot.slack_client.connection import slack_tokens
 
     slack_tokens(environment)
     if environment.aria_mode == "api" and environment.aria_agent4_url:

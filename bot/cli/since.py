@@ -1,8 +1,8 @@
 from datetime import UTC, datetime
 
-from agents.windows import parse_duration
-from bot.errors import SetupError
-from bot.moments import parse_moment
+from agents.common.windows import parse_duration
+from bot.common.errors import SetupError
+from bot.common.times import parse_moment
 
 
 def start_of(since: str) -> datetime:

@@ -14,26 +14,26 @@ from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from agents.advice.advisers import Advisers
+from agents.advisers.advisers import Advisers
+from agents.common.windows import WindowRequest, parse_duration
 from agents.models import Evidence, Report
 from agents.ports import Memories, UpstreamError
 from agents.signatures.catalogue import SiteFiles
-from agents.windows import WindowRequest, parse_duration
-from blocks.envelope import envelope, pipeline_envelope
+from blocks.envelope.envelope import envelope, pipeline_envelope
 from bot.bundles.opening import open_bundle
-from bot.errors import SetupError
-from bot.logs import configure_logs, run_context
-from bot.moments import parse_moment
+from bot.common.errors import SetupError
+from bot.common.times import parse_moment
+from bot.observability.logs import configure_logs, run_context
 from bot.settings.config import Config
 from bot.settings.config_file import load_config
 from bot.settings.environment import Environment, from_environment, load_environment
-from bot.wiring.chain import InlineWorkers, build_advisers, build_chain, build_runbooks, read_site_signatures
 from bot.wiring.models import Models, build_models
+from bot.wiring.pipeline import InlineWorkers, build_advisers, build_pipeline, build_runbooks, read_site_signatures
 from bot.wiring.sources import build_signal_sources, build_sources
 from bot.wiring.stores import has_database, open_store
+from connectors.common.settings import ZoneName
 from connectors.servicenow.references import ticket_reference
 from connectors.servicenow.settings import ServiceNowLogin
-from connectors.settings import ZoneName
 
 _QUIET_BYTES = 32 << 20
 """A read shorter than this is over before a progress line could be read."""
@@ -140,7 +140,7 @@ class Triage:
     async def _of_path(self, path: Path) -> Report:
         bundle = open_bundle(path, self.options.timezone)
         with _progress() as on_bytes, run_context(uuid.uuid4().hex, bundle.incident.number):
-            chain = build_chain(
+            pipeline = build_pipeline(
                 self.config,
                 [bundle.source],
                 InlineWorkers(),
@@ -150,7 +150,7 @@ class Triage:
                 on_bytes,
                 signal_sources=[bundle.signals] if bundle.signals else (),
             )
-            return await chain.triage(chain.begin(bundle.incident, bundle.targets), self.options.window)
+            return await pipeline.triage(pipeline.begin(bundle.incident, bundle.targets), self.options.window)
 
     async def _of_ticket(self, reference: str) -> Report:
         from connectors.servicenow.table_api import TableApi
@@ -163,7 +163,7 @@ class Triage:
             sources = build_sources(self.config, cleanup)
             advisers = build_advisers(build_runbooks(self.config, api), self.advisers.memories, api)
             with _progress() as on_bytes, run_context(uuid.uuid4().hex, incident.number):
-                chain = build_chain(
+                pipeline = build_pipeline(
                     self.config,
                     sources,
                     InlineWorkers(),
@@ -173,7 +173,7 @@ class Triage:
                     on_bytes,
                     signal_sources=build_signal_sources(self.config, cleanup),
                 )
-                return await chain.triage(chain.begin(incident), self.options.window)
+                return await pipeline.triage(pipeline.begin(incident), self.options.window)
 
 
 @contextmanager
@@ -213,7 +213,7 @@ def _print(report: Report, as_json: bool) -> None:
         return
     from rich.console import Console
 
-    from blocks.terminal import terminal_report
+    from blocks.documents.terminal import terminal_report
 
     console = Console(highlight=False)
     # Piped output is not wrapped, so that a quoted line can be found with grep.

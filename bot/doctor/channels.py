@@ -5,8 +5,8 @@ from contextlib import AsyncExitStack
 
 from bot.doctor.outcome import Outcome, outcome_of
 from bot.settings.config import Config
+from bot.settings.network import build_network
 from bot.wiring.notifiers import build_notifier
-from bot.wiring.sources import build_network
 from connectors.notifiers.settings import ChannelEntry
 
 _REACHING = "Check its `url`, the network and any proxy."

@@ -3,9 +3,9 @@ from collections.abc import Awaitable, Mapping
 from dataclasses import dataclass
 from typing import Literal
 
-from agents.evidence.redaction import redact
 from agents.ports import Failure, UpstreamError
-from bot.errors import SetupError
+from agents.redaction.masking import redact
+from bot.common.errors import SetupError
 
 _PATIENCE_SECONDS = 60
 

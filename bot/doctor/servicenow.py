@@ -4,8 +4,8 @@ from datetime import UTC, datetime, timedelta
 
 from agents.models import ConfigurationItem, Incident
 from agents.ports import UpstreamError
+from bot.common.errors import SetupError
 from bot.doctor.outcome import Outcome, failed, outcome_of, skipped
-from bot.errors import SetupError
 from bot.settings.environment import from_environment
 from connectors.servicenow.cmdb import ServiceNowCmdb
 from connectors.servicenow.settings import ServiceNowLogin, ServiceNowSettings

@@ -5,10 +5,10 @@ import aiohttp
 from pydantic import SecretStr
 from slack_sdk.web.async_client import AsyncWebClient
 
+from bot.common.errors import SetupError
 from bot.doctor.outcome import Outcome, outcome_of, skipped
-from bot.errors import SetupError
 from bot.settings.environment import Environment
-from bot.slack.connection import SLACK_FAILURES, error_code, sign_in, slack_tokens
+from bot.slack_client.connection import SLACK_FAILURES, error_code, sign_in, slack_tokens
 from storage.store import Bookmarks
 
 BOT_SCOPES = (

@@ -4,20 +4,20 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, field_validator
 
-from agents.evidence.redaction import checked_site_pattern
 from agents.models import OperatingMode
+from agents.redaction.masking import checked_site_pattern
 from bot.settings.metrics import MetricSettings
 from bot.settings.policy import FixName, PolicySettings, check_rules, offers_of
 from bot.settings.slack import SlackSettings
 from bot.settings.source_entry import CheckedSourceEntry
+from connectors.common.network import NetworkSettings
+from connectors.common.settings import LocalPath, Section, one_or_more
 from connectors.fixes.registry import FixEntry
-from connectors.models.settings import ModelSettings
-from connectors.network import NetworkSettings
+from connectors.llm.settings import ModelSettings
 from connectors.notifiers.settings import ChannelEntry
 from connectors.runbooks.settings import RunbookSettings
 from connectors.secrets.settings import SecretStoreSettings
 from connectors.servicenow.settings import ServiceNowSettings
-from connectors.settings import LocalPath, Section, one_or_more
 from connectors.trackers.settings import FollowUpSettings
 
 

@@ -10,9 +10,10 @@ import yaml
 from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
-from agents.evidence.redaction import redact, use_site_patterns
-from agents.yaml_limits import check_yaml_limits
-from bot.errors import SetupError
+from agents.common.yaml_limits import check_yaml_limits
+from agents.redaction.masking import redact, use_site_patterns
+from bot.common.errors import SetupError
+from bot.common.text_files import CURLY_QUOTED, line_at, read_text
 from bot.settings.config import Config
 from bot.settings.secret_references import (
     filled_in,
@@ -22,7 +23,6 @@ from bot.settings.secret_references import (
     references_in,
     without_secrets,
 )
-from bot.text_files import CURLY_QUOTED, line_at, read_text
 from connectors.fixes.registry import fixer_class
 from connectors.registry import source_class
 from connectors.secrets.stores import SecretError

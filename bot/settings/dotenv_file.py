@@ -7,8 +7,8 @@ from pathlib import Path
 
 from dotenv.parser import Binding, parse_stream
 
-from bot.errors import SetupError
-from bot.text_files import CURLY_QUOTED, read_text
+from bot.common.errors import SetupError
+from bot.common.text_files import CURLY_QUOTED, read_text
 
 
 def load_dotenv(path: Path) -> dict[str, str]:

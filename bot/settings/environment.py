@@ -8,9 +8,9 @@ from pydantic import AfterValidator, BeforeValidator, SecretStr, ValidationError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from agents.models import OperatingMode
-from bot.errors import SetupError
+from bot.common.errors import SetupError
 from bot.settings.dotenv_file import load_dotenv
-from connectors.http import BaseUrl
+from connectors.common.http import BaseUrl
 
 Settings = TypeVar("Settings", bound=BaseSettings)
 AnyCase = BeforeValidator(lambda value: value.strip().lower() if isinstance(value, str) else value)

@@ -4,8 +4,8 @@ from typing import Annotated
 
 from pydantic import BeforeValidator
 
-from agents.specialists.metric_names import MetricNames
-from connectors.settings import Section, one_or_more
+from agents.common.metric_names import MetricNames
+from connectors.common.settings import Section, one_or_more
 
 Globs = Annotated[tuple[str, ...], BeforeValidator(one_or_more)]
 _DEFAULTS = MetricNames()

@@ -7,10 +7,10 @@ from typing import Annotated
 from pydantic import AfterValidator, Field
 
 from agents.models.acting import Offer
-from agents.policy import TICKET_ACTIONS, Rule, is_named
+from agents.remediation.policy import TICKET_ACTIONS, Rule, is_named
 from bot.settings.slack import Members
+from connectors.common.settings import Section
 from connectors.fixes.settings import FixSettings
-from connectors.settings import Section
 
 
 def _fix_name(name: str) -> str:

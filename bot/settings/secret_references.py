@@ -11,7 +11,7 @@ from typing import Any
 import yaml
 
 from bot.settings.config import Config
-from bot.wiring.sources import build_network
+from bot.settings.network import build_network
 from connectors.secrets.stores import STORES, SecretError, fetch_secrets
 
 _REFERENCE = re.compile(r"\$(?P<escape>\$)?\{(?P<reference>\w+(?::[^}]*)?)\}")

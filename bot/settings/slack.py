@@ -5,7 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BeforeValidator, Field
 
-from connectors.settings import Section, one_or_more
+from connectors.common.settings import Section, one_or_more
 
 
 def _member_id(value: str) -> str:

@@ -1,1 +1,1 @@
-"""Thin Slack listeners, and the outbox that does all the posting."""
+"""Thin Slack listeners: commands, buttons, forms and messages."""

@@ -7,9 +7,9 @@ from typing import Any
 from slack_bolt.async_app import AsyncAck, AsyncRespond
 from slack_sdk.web.async_client import AsyncWebClient
 
-from blocks.kit import line
-from bot.slack.connection import SLACK_FAILURES
-from storage.database import StorageError
+from blocks.common.kit import line
+from bot.slack_client.connection import SLACK_FAILURES
+from storage.drivers.database import StorageError
 
 _PATIENCE_SECONDS = 1.5
 

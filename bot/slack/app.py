@@ -5,7 +5,7 @@ import logging
 from slack_bolt.async_app import AsyncApp
 from slack_bolt.authorization import AuthorizeResult
 
-from bot.slack.connection import Workspace
+from bot.slack_client.connection import Workspace
 
 
 def bolt_app(workspace: Workspace) -> AsyncApp:

@@ -6,14 +6,14 @@ from typing import Any
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
 
-from agents.evidence.redaction import redact
 from agents.models import OperatingMode
-from blocks.card import NOTE_RELATED, RELATED
-from blocks.lists import OWN_CARD, closed_home, home, related_modal
-from bot.slack.access import Access
+from agents.redaction.masking import redact
+from blocks.slack.card import NOTE_RELATED, RELATED
+from blocks.slack.lists import OWN_CARD, closed_home, home, related_modal
 from bot.slack.acknowledging import answer_privately, open_view
-from bot.slack.connection import SLACK_FAILURES, Workspace
-from storage.proposals import Decision
+from bot.slack_client.access import Access
+from bot.slack_client.connection import SLACK_FAILURES, Workspace
+from storage.repositories.proposals import Decision
 from storage.store import Store
 
 Body = dict[str, Any]

@@ -6,14 +6,15 @@ from typing import Any, Literal, cast, get_args
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
 
-from agents.advice.history import corrected
-from agents.events import log_event
-from agents.evidence.redaction import redact
+from agents.advisers.memory import corrected
+from agents.common.events import log_event
 from agents.models import ErrorClass, OperatingMode, Proposal
 from agents.models.acting import ARIA
-from blocks.card import APPROVE, EDIT, EVIDENCE, REJECT
-from blocks.evidence import evidence_modal
-from blocks.modals import (
+from agents.redaction.masking import redact
+from blocks.documents.work_note import as_written, fits
+from blocks.slack.card import APPROVE, EDIT, EVIDENCE, REJECT
+from blocks.slack.evidence import evidence_modal
+from blocks.slack.modals import (
     CAUSE_FIELD,
     CLASS_FIELD,
     CORRECTION_FORM,
@@ -22,13 +23,12 @@ from blocks.modals import (
     correction_modal,
     edit_modal,
 )
-from blocks.thread import edited_note_reply
-from blocks.work_note import as_written, fits
-from bot.slack.access import Access
+from blocks.slack.thread import edited_note_reply
 from bot.slack.acknowledging import answer_privately, open_view
-from bot.slack.connection import Workspace
-from bot.workflows import Engine
-from storage.proposals import Decision
+from bot.slack_client.access import Access
+from bot.slack_client.connection import Workspace
+from bot.workflows.engine import Engine
+from storage.repositories.proposals import Decision
 from storage.store import Store
 
 Body = dict[str, Any]

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from datetime import timedelta
 from typing import Literal, get_args
 
-from agents.windows import parse_duration
+from agents.common.windows import parse_duration
 from connectors.servicenow.references import ticket_reference
 
 LONGEST_LOOK_BACK = timedelta(days=7)

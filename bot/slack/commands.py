@@ -7,15 +7,15 @@ from typing import Any
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
 
 from agents.ports import Tickets, UpstreamError
-from blocks.advice import search_results
-from blocks.kit import escaped, line
-from blocks.notices import HELP, Status, pause_notice, status_text
-from bot.follow_up.listeners import FollowUp
-from bot.slack.access import Access
+from blocks.common.kit import escaped, line
+from blocks.slack.advice import search_results
+from blocks.slack.notices import HELP, Status, pause_notice, status_text
+from bot.intake.intake import Intake
 from bot.slack.acknowledging import answer_privately
 from bot.slack.command_parser import Command, CommandError, parse_command
-from bot.slack.connection import SLACK_FAILURES, Workspace
-from bot.triage.intake import Intake
+from bot.slack.follow_up import FollowUp
+from bot.slack_client.access import Access
+from bot.slack_client.connection import SLACK_FAILURES, Workspace
 from storage.store import Store
 
 _FOR_APPROVERS = ("forget", "pause", "resume")

@@ -10,16 +10,16 @@ from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
 from agents.models import ParameterValue, Report
 from agents.models.acting import ARIA, Fix, FixState
 from agents.ports import UpstreamError
-from blocks.fix import CHANGE, ESCALATE, IT_DID_NOT_RUN, IT_RAN, REJECT, RUN, escalation_reply
-from blocks.fix_form import CHANGE_FORM, change_modal, submitted_value
-from blocks.kit import line, notice
-from blocks.ticket import mention
-from bot.acting.proposing import Proposing
-from bot.slack.access import Access
+from blocks.common.kit import line, notice
+from blocks.slack.fix import CHANGE, ESCALATE, IT_DID_NOT_RUN, IT_RAN, REJECT, RUN, escalation_reply
+from blocks.slack.fix_form import CHANGE_FORM, change_modal, submitted_value
+from blocks.slack.ticket import mention
+from bot.actions.proposing import Proposing
 from bot.slack.acknowledging import answer_privately, open_view
-from bot.slack.connection import Workspace
-from bot.workflows import Engine
-from storage.fixes import Move
+from bot.slack_client.access import Access
+from bot.slack_client.connection import Workspace
+from bot.workflows.engine import Engine
+from storage.repositories.fixes import Move
 from storage.store import Store
 
 Body = dict[str, Any]

@@ -6,10 +6,10 @@ from typing import Any
 
 from slack_bolt.async_app import AsyncApp, AsyncBoltContext
 
-from agents.evidence.redaction import redact
+from agents.redaction.masking import redact
 from bot.slack.addressing import as_typed, question_for_aria
-from bot.workflows import Engine
-from storage.questions import Question
+from bot.workflows.engine import Engine
+from storage.repositories.questions import Question
 from storage.store import Store
 
 _LONGEST_MESSAGE = 40_000

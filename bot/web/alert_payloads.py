@@ -10,12 +10,12 @@ from typing import Annotated, Literal, Self
 
 from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field, model_validator
 
-from agents.evidence.redaction import redact
 from agents.models import Incident, Priority, Reference
-from agents.reader import MOST_HOSTS
-from blocks.kit import displayable
-from connectors.settings import one_or_more
-from storage.alerts import FIRING
+from agents.reader.reader import MOST_HOSTS
+from agents.redaction.masking import redact
+from blocks.common.kit import displayable
+from connectors.common.settings import one_or_more
+from storage.repositories.alerts import FIRING
 
 _LONGEST_TITLE = 160
 _LONGEST_DESCRIPTION = 8_000

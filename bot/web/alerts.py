@@ -11,12 +11,12 @@ from typing import Any
 from aiohttp import web
 from pydantic import SecretStr, ValidationError
 
-from blocks.envelope import envelope
-from bot.triage.intake import Intake
+from blocks.envelope.envelope import envelope
+from bot.intake.intake import Intake
 from bot.web.alert_payloads import Alert, AlertmanagerPayload, DatabricksPayload, PlainPayload
 from bot.web.api.errors import bad_request
 from bot.web.auth import bearer, has_token
-from storage.alerts import Alerts
+from storage.repositories.alerts import Alerts
 
 LARGEST_ALERT_BODY = 1 << 20
 MOST_NEW_AT_ONCE = 100

@@ -7,10 +7,10 @@ from aiohttp import web
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 from prometheus_client.exposition import choose_encoder
 
-from bot.upkeep.telemetry import Work, watching
+from bot.observability.telemetry import Work, watching
 from bot.web.auth import bearer, has_token
 from bot.web.services import Services
-from storage.figures import Backlog, Figures
+from storage.repositories.figures import Backlog, Figures
 
 MOST_NAMES = 50
 _SECONDS = (0.05, 0.25, 1, 2.5, 5, 10, 30, 60, 120, 300)

@@ -4,7 +4,7 @@ import sys
 from http import HTTPStatus
 from http.client import HTTPConnection, HTTPException
 
-from bot.errors import SetupError
+from bot.common.errors import SetupError
 from bot.settings.config_file import load_config
 from bot.settings.environment import load_environment
 

@@ -9,8 +9,8 @@ from aiohttp import web
 from aiohttp.http_exceptions import HttpProcessingError
 from pydantic import SecretStr
 
-from blocks.envelope import envelope
-from bot.errors import SetupError
+from blocks.envelope.envelope import envelope
+from bot.common.errors import SetupError
 from bot.settings.config import HttpSettings
 from bot.web import dashboard, metrics
 from bot.web.alerts import AlertWebhooks
@@ -18,18 +18,18 @@ from bot.web.api.backend import Backend
 from bot.web.api.docs_page import add_docs
 from bot.web.api.errors import errors_as_json
 from bot.web.api.routes import LARGEST_BODY, add_routes, routes_of
-from bot.web.api.slack_pipeline import SlackPipeline
+from bot.web.api.slack_runner import SlackRunner
 from bot.web.auth import bearer, has_token
 from bot.web.services import Services
 from connectors.servicenow.references import ticket_reference
-from storage.alerts import Alerts
+from storage.repositories.alerts import Alerts
 
 _LARGEST_WEBHOOK = 64 << 10
 
 
 def build_app(services: Services) -> web.Application:
-    environment, pipeline = services.environment, SlackPipeline(services.store, services.intake)
-    backend = Backend(services.store, services.chain, services.tickets, pipeline, services.health)
+    environment, pipeline = services.environment, SlackRunner(services.store, services.intake)
+    backend = Backend(services.store, services.pipeline, services.tickets, pipeline, services.health)
     app = api_app(backend, environment.aria_api_token)
     if token := environment.aria_webhook_token:
         app.router.add_post("/api/v1/webhooks/servicenow", partial(_webhook, services, token))

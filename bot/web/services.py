@@ -1,12 +1,12 @@
 from dataclasses import dataclass
 
-from agents.chain import Chain
+from agents.pipeline import Pipeline
 from agents.ports import Tickets
+from bot.health.status import Health
+from bot.intake.intake import Intake
+from bot.intake.lifecycle import Lifecycle
 from bot.settings.config import Config
 from bot.settings.environment import Environment
-from bot.triage.intake import Intake
-from bot.triage.lifecycle import Lifecycle
-from bot.upkeep.health import Health
 from storage.store import Store
 
 
@@ -17,7 +17,7 @@ class Services:
     environment: Environment
     config: Config
     store: Store
-    chain: Chain
+    pipeline: Pipeline
     tickets: Tickets
     intake: Intake
     lifecycle: Lifecycle

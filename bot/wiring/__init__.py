@@ -1,1 +1,1 @@
-"""Builds the chain, the connectors and the store from the settings."""
+"""Builds the pipeline, the connectors and the store from the settings."""

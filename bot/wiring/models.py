@@ -7,14 +7,14 @@ from functools import partial
 from typing import Protocol
 
 from agents.ports import LanguageModel
-from bot.errors import SetupError
+from bot.common.errors import SetupError
 from bot.settings.config import Config
 from bot.settings.environment import Environment
-from bot.wiring.sources import build_network
-from connectors.models.chat import ChatEndpoint, ChatModel
-from connectors.models.settings import ProviderSettings
-from connectors.models.standby import WithStandby
-from connectors.network import Network
+from bot.settings.network import build_network
+from connectors.common.network import Network
+from connectors.llm.chat import ChatEndpoint, ChatModel
+from connectors.llm.settings import ProviderSettings
+from connectors.llm.standby import WithStandby
 
 
 @dataclass(frozen=True)
@@ -74,8 +74,8 @@ def _connect(
         cleanup.push_async_callback(endpoint.close)
         named = partial(ChatModel, endpoint)
     else:
-        from connectors.models.claude import Claude
-        from connectors.models.platforms import Platform
+        from connectors.llm.claude import Claude
+        from connectors.llm.platforms import Platform
 
         try:
             platform = Platform(settings, network)

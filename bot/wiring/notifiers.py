@@ -4,11 +4,11 @@ from collections.abc import Sequence
 from contextlib import AsyncExitStack
 
 from agents.ports.notifying import Notifier
-from blocks.adaptive_card import adaptive_card
-from blocks.chat_card import chat_message
-from blocks.plain_text import plain_text
-from bot.errors import SetupError
-from connectors.network import Network
+from blocks.notifications.adaptive_card import adaptive_card
+from blocks.notifications.chat_card import chat_message
+from blocks.notifications.plain_text import plain_text
+from bot.common.errors import SetupError
+from connectors.common.network import Network
 from connectors.notifiers.google_chat import GoogleChat
 from connectors.notifiers.settings import ChannelEntry
 from connectors.notifiers.teams import Teams

@@ -6,23 +6,25 @@ from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from agents.chain import Chain
+from agents.common.windows import WindowRequest
 from agents.delegates import Delegates
 from agents.models import Evidence, Finding, Report, Targets
-from agents.windows import WindowRequest
-from blocks import envelope as shaped
-from blocks.shapes import AgentKey, Classification, IncidentMetadata, LogResult, Notification
-from bot.errors import SetupError
-from bot.received import Received, cleaned, evidence_of, finding_of, targets_of
+from agents.pipeline import Pipeline
+from blocks.envelope import envelope as shaped
+from blocks.envelope.parsing import Received, cleaned, evidence_of, finding_of, targets_of
+from blocks.envelope.shapes import AgentKey, Classification, IncidentMetadata, LogResult, Notification
+from bot.common.errors import SetupError
 from bot.settings.config import Config
 from bot.settings.environment import Environment
-from connectors.http import reading_reply
-from connectors.remote_agents import RemoteAgent
+from connectors.common.http import reading_reply
+from connectors.common.remote_agents import RemoteAgent
 
 Notifier = Callable[[Report], Awaitable[Notification]]
 
 
-def with_remote_agents(chain: Chain, environment: Environment, config: Config, cleanup: AsyncExitStack) -> Chain:
+def with_remote_agents(
+    pipeline: Pipeline, environment: Environment, config: Config, cleanup: AsyncExitStack
+) -> Pipeline:
     connect = partial(_connect, environment, config, cleanup)
     reader = connect("agent1", environment.aria_agent1_url)
     extractor = connect("agent2", environment.aria_agent2_url)
@@ -32,7 +34,7 @@ def with_remote_agents(chain: Chain, environment: Environment, config: Config, c
         partial(_extract, extractor) if extractor else None,
         partial(_classify, classifier) if classifier else None,
     )
-    return replace(chain, delegates=delegates)
+    return replace(pipeline, delegates=delegates)
 
 
 def remote_notifier(environment: Environment, config: Config, cleanup: AsyncExitStack) -> Notifier | None:

@@ -1,15 +1,15 @@
 """Builds the sources from the settings."""
 
-import ssl
 from collections.abc import Callable
 from contextlib import AsyncExitStack
 from typing import cast
 
 from agents.ports import LogSource, SignalSource
-from bot.errors import SetupError
+from bot.common.errors import SetupError
 from bot.settings.config import Config
+from bot.settings.network import build_network
 from bot.settings.source_entry import SourceEntry
-from connectors.network import Network, NetworkSettings
+from connectors.common.network import Network
 from connectors.registry import Source
 
 
@@ -39,15 +39,3 @@ def build_source(entry: SourceEntry, network: Network, cleanup: AsyncExitStack) 
     source = entry.source_class(entry.settings, network)
     cleanup.push_async_callback(source.close)
     return source
-
-
-def build_network(settings: NetworkSettings) -> Network:
-    network = Network(settings)
-    if settings.ca_file:
-        try:
-            _ = network.tls  # Otherwise the first incident would find the fault.
-        except ssl.SSLError:
-            raise SetupError(f"network.ca_file: {settings.ca_file} holds no certificate in PEM form.") from None
-        except OSError as error:
-            raise SetupError(f"network.ca_file: cannot read {settings.ca_file}: {error.strerror}.") from None
-    return network

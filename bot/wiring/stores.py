@@ -4,9 +4,9 @@ from contextlib import AsyncExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from bot.errors import SetupError
+from bot.common.errors import SetupError
 from bot.settings.environment import Environment
-from storage.database import Database, StorageError
+from storage.drivers.database import Database, StorageError
 
 if TYPE_CHECKING:
     from storage.store import Store
@@ -27,11 +27,11 @@ async def open_database(environment: Environment, cleanup: AsyncExitStack, *, ex
     database: Database
     try:
         if environment.aria_database_url:
-            from storage.postgres import PostgresDatabase
+            from storage.drivers.postgres import PostgresDatabase
 
             database = await PostgresDatabase.open(environment.aria_database_url.get_secret_value())
         else:
-            from storage.sqlite import SqliteDatabase
+            from storage.drivers.sqlite import SqliteDatabase
 
             database = await SqliteDatabase.open(sqlite_path(environment), exclusive=exclusive)
     except StorageError as error:

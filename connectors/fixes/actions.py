@@ -3,9 +3,9 @@
 import json
 from collections.abc import Mapping, Sequence
 
-from agents.evidence.redaction import redact
 from agents.models import ParameterValue
 from agents.ports import UpstreamError
+from agents.redaction.masking import redact
 from connectors.fixes.settings import FixSettings
 
 _MOST_NAMED = 5

@@ -9,14 +9,14 @@ from pydantic import JsonValue
 from agents.models import Action, Observation, Parameter, ParameterValue, Reference, Target
 from agents.models.base import Value
 from agents.ports import UpstreamError
-from connectors.airflow.api import ANY, Api, DagRun, TaskInstance, clear_path, stamp
-from connectors.airflow.session import Session
-from connectors.airflow.settings import AirflowAccess
-from connectors.airflow.source import is_dag_or_run
+from connectors.common.network import Network
 from connectors.fixes.actions import chosen_values, shown_post, tasks_named
 from connectors.fixes.settings import FixSettings
-from connectors.network import Network
-from connectors.runs import LOOK_BACK
+from connectors.logs.airflow.api import ANY, Api, DagRun, TaskInstance, clear_path, stamp
+from connectors.logs.airflow.session import Session
+from connectors.logs.airflow.settings import AirflowAccess
+from connectors.logs.airflow.source import is_dag_or_run
+from connectors.logs.runs import LOOK_BACK
 
 _MOST_TASKS = 100
 _ENDED = ("success", "failed")

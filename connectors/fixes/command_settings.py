@@ -8,9 +8,9 @@ from typing import Annotated, Literal, Self
 from pydantic import BeforeValidator, Field, StringConstraints, model_validator
 
 from agents.models import ErrorClass, Parameter, ParameterValue
+from connectors.common.settings import Section, one_or_more
 from connectors.fixes.settings import FixSettings
-from connectors.settings import Section, one_or_more
-from connectors.ssh.settings import SshAccess
+from connectors.logs.ssh.settings import SshAccess
 
 _PLACEHOLDER = re.compile(r"\{\{ *(\w+) *\}\}")
 

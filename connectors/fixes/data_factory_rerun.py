@@ -9,12 +9,12 @@ from pydantic import model_validator
 from agents.models import Action, Observation, Parameter, ParameterValue, Reference, Target
 from agents.models.base import Value
 from agents.ports import UpstreamError
-from connectors.data_factory.api import Factory, FactoryAccess, Run
-from connectors.data_factory.source import is_pipeline_or_run
+from connectors.common.network import Network
 from connectors.fixes.actions import chosen_values, quoted, shown_post
 from connectors.fixes.settings import FixSettings
-from connectors.network import Network
-from connectors.runs import LOOK_BACK
+from connectors.logs.data_factory.api import Factory, FactoryAccess, Run
+from connectors.logs.data_factory.source import is_pipeline_or_run
+from connectors.logs.runs import LOOK_BACK
 
 _CLOCK_SKEW = timedelta(minutes=5)
 

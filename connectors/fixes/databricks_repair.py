@@ -7,14 +7,14 @@ from pydantic import JsonValue
 
 from agents.models import Action, Observation, Parameter, ParameterValue, Target
 from agents.models.base import Value
-from connectors.databricks.api import REPAIR_PATH, Api
-from connectors.databricks.settings import DatabricksAccess
-from connectors.databricks.shapes import Run, State
-from connectors.databricks.source import is_run
+from connectors.common.network import Network
 from connectors.fixes.actions import chosen_values, quoted, shown_post, tasks_named
 from connectors.fixes.settings import FixSettings
-from connectors.network import Network
-from connectors.runs import to_milliseconds
+from connectors.logs.databricks.api import REPAIR_PATH, Api
+from connectors.logs.databricks.settings import DatabricksAccess
+from connectors.logs.databricks.shapes import Run, State
+from connectors.logs.databricks.source import is_run
+from connectors.logs.runs import to_milliseconds
 
 
 class DatabricksRepairSettings(DatabricksAccess, FixSettings):

@@ -7,8 +7,8 @@ from typing import Annotated, Any, Protocol, cast
 from pydantic import PlainValidator, ValidationInfo
 
 from agents.ports import Fixer
+from connectors.common.network import Network
 from connectors.fixes.settings import FixSettings
-from connectors.network import Network
 
 BUILT_IN = {
     "airflow_clear": "connectors.fixes.airflow_clear:AirflowClear",

@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import BeforeValidator, Field
 
 from agents.models import ErrorClass, Parameter, Risk
-from connectors.settings import Section, one_or_more
+from connectors.common.settings import Section, one_or_more
 
 
 class FixSettings(Section):

@@ -6,15 +6,15 @@ from collections.abc import Mapping
 from contextlib import AsyncExitStack, nullcontext
 from datetime import UTC, datetime, timedelta
 
-from agents.evidence.redaction import redact
 from agents.models import Action, Observation, ParameterValue, Target
 from agents.models.base import Value
 from agents.ports import UpstreamError
+from agents.redaction.masking import redact
+from connectors.common.host_globs import admits
+from connectors.common.http import before_sending
+from connectors.common.network import Network
 from connectors.fixes.actions import chosen_values, quoted
 from connectors.fixes.command_settings import SshCommandSettings, filled
-from connectors.host_globs import admits
-from connectors.http import before_sending
-from connectors.network import Network
 
 _MOST_BYTES = 64 << 10
 _COULD_NOT_RUN = (126, 127)
@@ -35,7 +35,7 @@ class SshCommand:
     def __init__(self, settings: SshCommandSettings, network: Network) -> None:
         # asyncssh is slow to import, and warns of the old algorithms that it offers.
         with warnings.catch_warnings(action="ignore"):
-            from connectors.ssh.dialer import Dialer
+            from connectors.logs.ssh.dialer import Dialer
 
         self._settings = settings
         self._dialer = Dialer(settings, network)
@@ -96,7 +96,7 @@ class SshCommand:
 
     async def _execute(self, command: str, call: _Call, is_change: bool = False) -> tuple[int, str]:
         """Its status, and its last words as the end of a sentence."""
-        from connectors.ssh.commands import run_command
+        from connectors.logs.ssh.commands import run_command
 
         settings, host = self._settings, call.host
         if not all(admits(settings.targets, name) for name in (host.name, host.address or host.name)):

@@ -3,7 +3,7 @@
 from http import HTTPStatus
 
 from agents.ports import UpstreamError
-from connectors.http import Headers, retry_after_in
+from connectors.common.http import Headers, retry_after_in
 
 
 def from_status(service: str, status: int, retry_after: float | None = None) -> UpstreamError:

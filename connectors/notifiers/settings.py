@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 from pydantic import BeforeValidator, Field, SecretStr, ValidationInfo, field_validator
 
 from agents.models import Priority
-from connectors.http import is_loopback
-from connectors.settings import Section, one_or_more
+from connectors.common.http import is_loopback
+from connectors.common.settings import Section, one_or_more
 
 
 class ChannelEntry(Section):

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 
 from agents.ports import UpstreamError
 from agents.ports.notifying import Notification
-from connectors.clouds.sdk import ca_bundle
-from connectors.http import proxy_for
+from connectors.common.clouds.sdk import ca_bundle
+from connectors.common.http import proxy_for
 from connectors.notifiers.blocking import in_own_thread, logs_withheld
 from connectors.notifiers.failures import require_accepted
 from connectors.notifiers.webhook import Webhook

@@ -10,8 +10,8 @@ from pydantic import SecretStr
 
 from agents.ports import UpstreamError
 from agents.ports.notifying import Notification
-from connectors.clouds.sdk import ca_bundle, require_extra
-from connectors.network import Network
+from connectors.common.clouds.sdk import ca_bundle, require_extra
+from connectors.common.network import Network
 from connectors.notifiers.blocking import in_own_thread, logs_withheld
 from connectors.notifiers.failures import from_status
 

@@ -7,8 +7,8 @@ from urllib.parse import urlsplit
 from pydantic import SecretStr
 
 from agents.ports.notifying import Notification
-from connectors.http import HttpClient
-from connectors.network import Network
+from connectors.common.http import HttpClient
+from connectors.common.network import Network
 
 Draw = Callable[[Notification], dict[str, Any]]
 ANY_STATUS = tuple(range(300, 1000))

@@ -5,7 +5,7 @@ import logging
 import time
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 
-from agents.events import log_event
+from agents.common.events import log_event
 from connectors.runbooks.documents import parse_runbook
 from connectors.runbooks.index import Page
 

@@ -8,9 +8,9 @@ from pathlib import PurePosixPath
 
 import yaml
 
-from agents.events import log_event
+from agents.common.events import log_event
+from agents.common.yaml_limits import check_yaml_limits
 from agents.models import LogHints
-from agents.yaml_limits import check_yaml_limits
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"^[\w -]+:", re.MULTILINE)

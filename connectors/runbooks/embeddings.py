@@ -10,7 +10,7 @@ from importlib.util import find_spec
 from operator import mul
 from pathlib import Path
 
-from agents.events import log_event
+from agents.common.events import log_event
 from connectors.runbooks.index import Page
 
 MODEL = "Xenova/all-MiniLM-L6-v2"

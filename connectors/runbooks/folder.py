@@ -6,9 +6,9 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
-from agents.events import log_event
-from connectors.decoding import decode_text
-from connectors.folders import TooManyEntriesError, walk
+from agents.common.events import log_event
+from connectors.common.decoding import decode_text
+from connectors.common.folders import TooManyEntriesError, walk
 from connectors.runbooks.documents import parse_runbook
 from connectors.runbooks.index import Page
 

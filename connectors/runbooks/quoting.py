@@ -2,8 +2,8 @@
 
 import re
 
-from agents.evidence.redaction import redact
 from agents.models import RunbookMatch
+from agents.redaction.masking import redact
 from connectors.runbooks.documents import Runbook, Section
 
 _LONGEST_QUOTE = 2400

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import BeforeValidator, Field, model_validator
 
-from connectors.settings import LocalPath, Section, one_or_more
+from connectors.common.settings import LocalPath, Section, one_or_more
 
 
 def _all_or_names(value: object) -> object:

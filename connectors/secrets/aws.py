@@ -2,8 +2,8 @@
 
 import re
 
-from connectors.clouds.aws import Aws, AwsError, AwsSettings
-from connectors.network import Network
+from connectors.common.clouds.aws import Aws, AwsError, AwsSettings
+from connectors.common.network import Network
 from connectors.secrets.settings import SecretStoreSettings
 
 _REGION_IN_ARN = re.compile(r"arn:[\w-]+:secretsmanager:([a-z0-9-]+):")

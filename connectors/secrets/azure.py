@@ -3,9 +3,9 @@
 import re
 from http import HTTPStatus
 
-from connectors.clouds.azure import AzureSettings, AzureSignIn
-from connectors.http import HttpClient, reading_reply
-from connectors.network import Network
+from connectors.common.clouds.azure import AzureSettings, AzureSignIn
+from connectors.common.http import HttpClient, reading_reply
+from connectors.common.network import Network
 from connectors.secrets.settings import SecretStoreSettings
 
 _SERVICE = "Key Vault"

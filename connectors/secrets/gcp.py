@@ -4,9 +4,9 @@ import base64
 import re
 from http import HTTPStatus
 
-from connectors.clouds.gcp import GcpSettings, GcpSignIn
-from connectors.http import HttpClient, reading_reply, segment
-from connectors.network import Network
+from connectors.common.clouds.gcp import GcpSettings, GcpSignIn
+from connectors.common.http import HttpClient, reading_reply, segment
+from connectors.common.network import Network
 from connectors.secrets.settings import SecretStoreSettings
 
 _SERVICE = "Secret Manager"

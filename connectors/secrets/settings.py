@@ -1,7 +1,7 @@
-from connectors.clouds.aws import AwsSettings
-from connectors.clouds.azure import AzureSettings
-from connectors.clouds.gcp import GcpSettings
-from connectors.settings import Section
+from connectors.common.clouds.aws import AwsSettings
+from connectors.common.clouds.azure import AzureSettings
+from connectors.common.clouds.gcp import GcpSettings
+from connectors.common.settings import Section
 
 
 class SecretStoreSettings(Section):

@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from agents.ports import UpstreamError
-from connectors.network import Network
+from connectors.common.network import Network
 from connectors.secrets.settings import SecretStoreSettings
 
 STORES = {

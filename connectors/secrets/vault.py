@@ -6,8 +6,8 @@ from http import HTTPStatus
 
 from pydantic import TypeAdapter, ValidationError
 
-from connectors.http import BaseUrl, HttpClient, Reply, reading_reply, segment
-from connectors.network import Network
+from connectors.common.http import BaseUrl, HttpClient, Reply, reading_reply, segment
+from connectors.common.network import Network
 from connectors.secrets.settings import SecretStoreSettings
 
 _SERVICE = "Vault"

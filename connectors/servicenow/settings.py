@@ -9,8 +9,8 @@ from pydantic import Field, SecretStr, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from connectors.common.settings import Section
 from connectors.servicenow.query import is_plain
-from connectors.settings import Section
 
 _EXAMPLE_URL = "https://example.service-now.com"
 

@@ -13,7 +13,7 @@ import requests
 import stamina
 
 from agents.ports import UpstreamError
-from connectors.network import log_retries_as_events
+from connectors.common.network import log_retries_as_events
 from connectors.servicenow import failures
 from connectors.servicenow.query import one_of
 from connectors.servicenow.references import is_sys_id

@@ -7,8 +7,8 @@ from typing import Any
 
 from agents.models.filing import MARKER, Document, Filed, Filing
 from agents.ports import UpstreamError
-from connectors.http import Headers, HttpClient, reading_reply
-from connectors.network import Network, NetworkSettings
+from connectors.common.http import Headers, HttpClient, reading_reply
+from connectors.common.network import Network, NetworkSettings
 from connectors.trackers.settings import JiraSettings
 
 _SERVICE = "Jira"

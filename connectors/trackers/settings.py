@@ -1,7 +1,7 @@
 from pydantic import Field, JsonValue, SecretStr
 
-from connectors.http import BaseUrl
-from connectors.settings import Section
+from connectors.common.http import BaseUrl
+from connectors.common.settings import Section
 
 
 class JiraSettings(Section):

@@ -21,7 +21,7 @@ def test_the_class_takes_its_type_and_a_network(source_type):
 
 @pytest.mark.parametrize("source_type", BUILT_IN)
 def test_it_has_a_stand_in(source_type):
-    assert (ROOT / "tests" / "stand_ins" / f"{source_type}.py").is_file()
+    assert (ROOT / "tests" / "fakes" / "sources" / f"{source_type}.py").is_file()
 
 
 @pytest.mark.parametrize("source_type", BUILT_IN | SIGNALS)

@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 
+from agents.common.windows import WindowRequest
 from agents.models import LogQuery, Reference, RunFacts, Target, Window
 from agents.ports import UpstreamError
-from agents.windows import WindowRequest
-from connectors.airflow import AirflowSource
-from connectors.network import Network, NetworkSettings
+from connectors.common.network import Network, NetworkSettings
+from connectors.logs.airflow import AirflowSource
 from tests.real.airflow_server import PASSWORD, running_airflow
 from tests.support.fixing import failure_of, fixer_of, prepared, state_of, work
 from tests.support.logs import chain_over, ticket

@@ -13,10 +13,10 @@ import pytest
 
 from agents.models import Window
 from agents.ports import UpstreamError
-from connectors.cloudwatch import CloudWatchSettings, CloudWatchSource
-from tests.stand_ins import PLANTED, SECRET
-from tests.stand_ins._clouds import closing, one_attempt, query_for, query_for_work, read
-from tests.stand_ins.cloudwatch import CREDENTIALS
+from connectors.logs.cloudwatch import CloudWatchSettings, CloudWatchSource
+from tests.fakes.sources import PLANTED, SECRET
+from tests.fakes.sources._clouds import closing, one_attempt, query_for, query_for_work, read
+from tests.fakes.sources.cloudwatch import CREDENTIALS
 from tests.support.loopback import free_port
 
 VERSION = "5.2.7"

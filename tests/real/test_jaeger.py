@@ -9,8 +9,8 @@ from urllib.request import Request
 import pytest
 
 from agents.models import SignalQuery, Span, Window
+from tests.fakes.sources._signals import source_of
 from tests.real.conda_server import fetch, installed, running, wait_until
-from tests.stand_ins._signals import source_of
 from tests.support.loopback import free_port
 
 START = int(time.time()) - 7200

@@ -14,10 +14,10 @@ import pytest
 
 from agents.models import Target, Window
 from agents.ports import UpstreamError
-from connectors.elasticsearch import ElasticsearchSettings, ElasticsearchSource
-from connectors.network import Network, NetworkSettings
-from tests.stand_ins import PLANTED
-from tests.stand_ins._aggregators import QUERY, Event, read
+from connectors.common.network import Network, NetworkSettings
+from connectors.logs.elasticsearch import ElasticsearchSettings, ElasticsearchSource
+from tests.fakes.sources import PLANTED
+from tests.fakes.sources._aggregators import QUERY, Event, read
 from tests.support.loopback import free_port
 
 pytestmark = pytest.mark.timeout(1200)

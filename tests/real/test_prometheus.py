@@ -12,15 +12,15 @@ from urllib.parse import urlencode
 
 import pytest
 
-from agents.advice.advisers import Advisers
+from agents.advisers.advisers import Advisers
+from agents.common.windows import WindowRequest
 from agents.models import Incident, SignalQuery, Window
 from agents.ports import UpstreamError
-from agents.windows import WindowRequest
 from bot.settings.config import Config
-from bot.wiring.chain import InlineWorkers, build_chain
 from bot.wiring.models import Models
+from bot.wiring.pipeline import InlineWorkers, build_pipeline
+from tests.fakes.sources._signals import source_of
 from tests.real.conda_server import fetch, installed, running, wait_until
-from tests.stand_ins._signals import source_of
 from tests.support.loopback import free_port
 
 HOST = "billing-01"
@@ -92,7 +92,7 @@ async def test_aria_says_cpu_of_a_process_that_became_busy(prometheus):
 
     async def triage():
         async with source_of("prometheus", prometheus.url, **FINE) as source:
-            chain = build_chain(Config(), [], InlineWorkers(), (), Models(), Advisers(), signal_sources=[source])
+            chain = build_pipeline(Config(), [], InlineWorkers(), (), Models(), Advisers(), signal_sources=[source])
             incident = Incident(
                 number="INC1", short_description="Billing is slow", ci=HOST, opened_at=datetime.now(UTC)
             )

@@ -10,7 +10,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.errors import SetupError
+from bot.common.errors import SetupError
 from bot.settings.config_file import load_config
 from tests.support.loopback import free_port
 

@@ -9,17 +9,17 @@ from datetime import UTC, datetime
 from pathlib import Path
 
 from benchmarks.trials import run_trial
-from blocks.card import APPROVE, REJECT
-from blocks.filing import FILE_AS_PROBLEM
-from blocks.fix import RUN
-from blocks.modals import CAUSE_FIELD, CLASS_FIELD
+from blocks.slack.card import APPROVE, REJECT
+from blocks.slack.filing import FILE_AS_PROBLEM
+from blocks.slack.fix import RUN
+from blocks.slack.modals import CAUSE_FIELD, CLASS_FIELD
 from bot.sandbox.airflow import AirflowSandbox
 from bot.sandbox.failed_job import DAGS, airflow_settings, open_failed_job
 from bot.sandbox.slack import ON_CALL
-from storage.copying import back_up
-from storage.schema import MIGRATIONS
+from storage.drivers.copying import back_up
+from storage.migrations.schema import MIGRATIONS
+from tests.fakes.anthropic_server import prompt_of, refusal
 from tests.support.alerts import alertmanager_body, post_alert
-from tests.support.anthropic_server import prompt_of, refusal
 from tests.support.channels import hook_server
 from tests.support.conclusions import concluding
 from tests.support.running import DISK_FULL, OUT_OF_MEMORY

@@ -2,8 +2,8 @@
 
 import pytest
 
-from storage.postgres import PostgresDatabase
-from storage.sqlite import SqliteDatabase
+from storage.drivers.postgres import PostgresDatabase
+from storage.drivers.sqlite import SqliteDatabase
 from storage.store import Store
 from tests.support.postgres import running_postgres
 

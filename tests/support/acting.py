@@ -7,26 +7,26 @@ from types import SimpleNamespace
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
 
-from agents.advice.advisers import Advisers
-from bot.acting.acknowledging import Acknowledging
-from bot.acting.authority import Authority
-from bot.acting.fixers import build_fixers
-from bot.acting.fixing import Fixing
-from bot.acting.proposing import Proposing
-from bot.acting.verifying import Verifying
-from bot.acting.write_back import WriteBack
+from agents.advisers.advisers import Advisers
+from bot.actions.acknowledging import Acknowledging
+from bot.actions.authority import Authority
+from bot.actions.fixers import build_fixers
+from bot.actions.fixing import Fixing
+from bot.actions.proposing import Proposing
+from bot.actions.verifying import Verifying
+from bot.actions.write_back import WriteBack
 from bot.sandbox.slack import TEAM
 from bot.settings.environment import Environment
 from bot.settings.policy import offers_of
-from bot.slack.access import Access
 from bot.slack.buttons import Buttons
-from bot.slack.connection import Workspace
 from bot.slack.fix_buttons import FixButtons
-from bot.triage.steps import TriageSteps
-from bot.wiring.chain import InlineWorkers, build_chain
+from bot.slack_client.access import Access
+from bot.slack_client.connection import Workspace
 from bot.wiring.models import build_models
+from bot.wiring.pipeline import InlineWorkers, build_pipeline
 from bot.wiring.sources import build_sources
-from storage.runs import Run
+from bot.workflows.steps import TriageSteps
+from storage.repositories.runs import Run
 
 
 async def _nothing(*_arguments, **_options):
@@ -62,7 +62,7 @@ class Acting:
         authority = Authority(store, mode, config.policy.rules, offers_of(config.fixes))
         proposing = Proposing(authority, fixers, timedelta(hours=1))
         models = build_models(Environment(), config, cleanup)
-        chain = build_chain(config, build_sources(config, cleanup), InlineWorkers(), (), models, Advisers())
+        chain = build_pipeline(config, build_sources(config, cleanup), InlineWorkers(), (), models, Advisers())
         self._store, self._tickets, self._steps = store, tickets, TriageSteps(store, chain, proposing, timedelta())
         self.acknowledge = Acknowledging(store, tickets, authority).acknowledge_new
         self.write = WriteBack(store, tickets, authority).apply

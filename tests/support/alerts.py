@@ -12,8 +12,8 @@ from pydantic import SecretStr
 from bot.sandbox.serving import serve
 from bot.web.alerts import AlertWebhooks
 from bot.web.api.errors import errors_as_json
-from storage.alerts import Alerts
-from storage.sqlite import SqliteDatabase
+from storage.drivers.sqlite import SqliteDatabase
+from storage.repositories.alerts import Alerts
 from tests.support.running import WEBHOOK_TOKEN
 
 

@@ -10,8 +10,8 @@ from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
 from agents.ports.notifying import Notification
-from storage.posts import card_key
-from storage.runs import Announcement, Run
+from storage.repositories.posts import card_key
+from storage.repositories.runs import Announcement, Run
 from tests.support.reports import a_report, an_incident
 
 SECRET = "dummyHookSecret"

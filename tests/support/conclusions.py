@@ -2,7 +2,7 @@
 
 import re
 
-from tests.support.anthropic_server import answer, prompt_of
+from tests.fakes.anthropic_server import answer, prompt_of
 
 
 def id_of(request, phrase):

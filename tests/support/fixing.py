@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 
 from agents.models import Action, Reference, Target
 from agents.ports import UpstreamError
+from connectors.common.network import Network, NetworkSettings
 from connectors.fixes.registry import FixEntry, build_fixer
-from connectors.network import Network, NetworkSettings
 
 
 def fix_settings(**entry):

@@ -3,15 +3,15 @@
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
-from agents.chain import Chain
-from agents.evidence.periods import Periods
-from agents.evidence.scanning import Budget, Scan
-from agents.extractor import Extractor
+from agents.common.windows import WindowRequest
+from agents.extractor.extractor import Extractor
+from agents.extractor.periods import Periods
+from agents.extractor.scanning import Budget, Scan
 from agents.models import Incident
+from agents.pipeline import Pipeline
 from agents.ports import LogFile, LogListing, LogSource, UpstreamError
-from agents.reader import Reader
-from agents.windows import WindowRequest
-from bot.wiring.chain import InlineWorkers
+from agents.reader.reader import Reader
+from bot.wiring.pipeline import InlineWorkers
 
 OPENED = datetime(2026, 3, 4, 3, 12, tzinfo=UTC)
 AROUND_OPENED = Periods(OPENED.timestamp() - 1800, OPENED.timestamp() + 1800, OPENED.timestamp())
@@ -70,7 +70,7 @@ def ticket(**fields):
 
 
 def chain_over(source, site_files=(), cmdb=None, **fields):
-    return Chain(Reader([source], cmdb), Extractor([source], InlineWorkers(), site_files), **fields)
+    return Pipeline(Reader([source], cmdb), Extractor([source], InlineWorkers(), site_files), **fields)
 
 
 async def triage(logs, site_files=(), **ticket_fields):

@@ -4,6 +4,9 @@ import ipaddress
 import socket
 import sys
 
+HOST = "logs.test"
+"""A name that tests resolve to loopback, where an address will not do."""
+
 
 def is_loopback(host):
     if isinstance(host, bytes):

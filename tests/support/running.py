@@ -12,12 +12,12 @@ from pathlib import Path
 import aiohttp
 import yaml
 
-from blocks.card import APPROVE
+from blocks.slack.card import APPROVE
 from bot.sandbox.servicenow import ServiceNowSandbox
 from bot.sandbox.serving import serve
 from bot.sandbox.slack import ON_CALL, SlackSandbox
 from bot.sandbox.transcript import as_text
-from tests.support.anthropic_server import AnthropicServer
+from tests.fakes.anthropic_server import AnthropicServer
 from tests.support.loopback import free_port
 from tests.support.trouble import Trouble
 

@@ -4,9 +4,9 @@ import hashlib
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 
+from agents.common.windows import WindowRequest
 from agents.models import Series, Span
 from agents.ports import SignalSource
-from agents.windows import WindowRequest
 from tests.support.logs import OPENED, MemorySource, chain_over, ticket
 
 NOW = OPENED.timestamp()

@@ -3,8 +3,8 @@
 from types import SimpleNamespace
 
 from agents.models import LogQuery, Reference, Target
-from connectors.network import Network, NetworkSettings
-from tests.stand_ins import WINDOW
+from connectors.common.network import Network, NetworkSettings
+from tests.fakes.sources import WINDOW
 
 
 def no_retries():

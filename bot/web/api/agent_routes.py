@@ -9,20 +9,20 @@ from dataclasses import dataclass, replace
 from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
-from agents.advice.advisers import Advisers
-from agents.chain import Chain
+from agents.advisers.advisers import Advisers
+from agents.common.windows import WindowRequest
 from agents.delegates import Delegates
 from agents.models import Incident, Report
+from agents.pipeline import Pipeline
 from agents.ports import Ledger, UpstreamError
-from agents.windows import WindowRequest
-from blocks import envelope as shaped
-from blocks.shapes import Classification, IncidentMetadata, LogResult, Notification, PipelineResult
-from bot.logs import run_context
-from bot.received import cleaned, evidence_of, finding_of, incident_of, targets_of
+from blocks.envelope import envelope as shaped
+from blocks.envelope.parsing import cleaned, evidence_of, finding_of, incident_of, targets_of
+from blocks.envelope.shapes import Classification, IncidentMetadata, LogResult, Notification, PipelineResult
+from bot.observability.logs import run_context
 from bot.web.api.backend import Backend
 from bot.web.api.errors import AGENT, INCIDENT, bad_request
 from bot.web.api.messages import RunRequest
-from connectors.remote_agents import DELEGATED
+from connectors.common.remote_agents import DELEGATED
 from connectors.servicenow.references import is_sys_id, ticket_reference
 
 _NOT_EARLIER = {
@@ -35,7 +35,7 @@ _NOT_EARLIER = {
 
 @dataclass(frozen=True)
 class Job:
-    chain: Chain
+    pipeline: Pipeline
     report: Report
     window: WindowRequest
     ledger: Ledger
@@ -53,41 +53,41 @@ class AgentRoutes:
         request[INCIDENT] = reference = _reference(body)
         # Work that another ARIA handed over is not handed on, so no set of URLs can make a loop.
         is_delegated = DELEGATED in request.headers
-        chain = replace(self.backend.chain, delegates=Delegates()) if is_delegated else self.backend.chain
-        report = chain.begin_again(_with_supplied(await self._incident(reference, body), body))
+        pipeline = replace(self.backend.pipeline, delegates=Delegates()) if is_delegated else self.backend.pipeline
+        report = pipeline.begin_again(_with_supplied(await self._incident(reference, body), body))
         request[INCIDENT] = number = report.incident.number
         window, call_id = WindowRequest(since=body.since, until=body.until), uuid.uuid4().hex
         with run_context(call_id, number):
-            data = await work(Job(chain, report, window, self.backend.store.ledger(call_id), is_delegated))
+            data = await work(Job(pipeline, report, window, self.backend.store.ledger(call_id), is_delegated))
         took = round((time.monotonic() - began) * 1000)
         return web.json_response(shaped.envelope(number, data, None, took, agent or "pipeline"))
 
     async def read(self, job: Job) -> IncidentMetadata:
-        report = await job.chain.read(job.report, ledger=job.ledger)
+        report = await job.pipeline.read(job.report, ledger=job.ledger)
         if report.targets is None:
             raise _failure_of(report)
         return shaped.incident_metadata(report)
 
     async def extract(self, job: Job) -> LogResult:
         _require_logs(job)
-        report = await job.chain.extract(job.report, job.window, job.ledger)
+        report = await job.pipeline.extract(job.report, job.window, job.ledger)
         if report.failed_steps:
             raise _failure_of(report)
         return shaped.log_result(report)
 
     async def classify(self, job: Job) -> Classification:
         _require_logs(job)
-        advisers = job.chain.advisers
-        chain = replace(job.chain, advisers=Advisers(memories=advisers.memories, runbooks=advisers.runbooks))
-        report = await chain.triage(job.report, job.window, job.ledger)
+        advisers = job.pipeline.advisers
+        pipeline = replace(job.pipeline, advisers=Advisers(memories=advisers.memories, runbooks=advisers.runbooks))
+        report = await pipeline.triage(job.report, job.window, job.ledger)
         if report.finding is None:
             raise _failure_of(report)
         return shaped.classification(report.finding)
 
     async def notify(self, job: Job) -> Notification:
-        if self.backend.pipeline.channel is None:
+        if self.backend.runner.channel is None:
             raise web.HTTPServiceUnavailable(text="This ARIA has no Slack tokens and no ARIA_AGENT4_URL.")
-        run, notification = await self.backend.pipeline.run(job.report, job.window, job.is_delegated)
+        run, notification = await self.backend.runner.run(job.report, job.window, job.is_delegated)
         if any(step.agent == "notifier" for step in run.report.failed_steps):
             raise _failure_of(run.report)
         if not notification.notification_sent:
@@ -95,7 +95,7 @@ class AgentRoutes:
         return notification
 
     async def run_pipeline(self, job: Job) -> PipelineResult:
-        run, notification = await self.backend.pipeline.run(job.report, job.window, job.is_delegated)
+        run, notification = await self.backend.runner.run(job.report, job.window, job.is_delegated)
         if run.status == "failed":
             raise _failure_of(run.report)
         update = {"run_id": run.run_id, "notification_sent": notification.notification_sent}
@@ -146,7 +146,7 @@ def _with_supplied(incident: Incident, body: RunRequest) -> Report:
 
 
 def _require_logs(job: Job) -> None:
-    if not (job.report.evidence or job.chain.extractor.sources or job.chain.delegates.extractor):
+    if not (job.report.evidence or job.pipeline.extractor.sources or job.pipeline.delegates.extractor):
         raise web.HTTPServiceUnavailable(text="conf.yaml lists no `sources`, so there are no logs to read.")
 
 

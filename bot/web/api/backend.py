@@ -4,16 +4,16 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Protocol
 
-from agents.chain import Chain
+from agents.common.windows import WindowRequest
 from agents.models import Report
+from agents.pipeline import Pipeline
 from agents.ports import Tickets
-from agents.windows import WindowRequest
-from blocks.shapes import Notification
-from storage.runs import Run
+from blocks.envelope.shapes import Notification
+from storage.repositories.runs import Run
 from storage.store import Store
 
 
-class Pipeline(Protocol):
+class Runner(Protocol):
     @property
     def channel(self) -> str | None:
         """Where verdicts go, if anywhere."""
@@ -31,7 +31,7 @@ class Vitals(Protocol):
 @dataclass(frozen=True)
 class Backend:
     store: Store
-    chain: Chain
-    tickets: Tickets | None
     pipeline: Pipeline
+    tickets: Tickets | None
+    runner: Runner
     vitals: Vitals

@@ -7,12 +7,12 @@ from aiohttp import web
 from aiohttp.typedefs import Handler
 from pydantic import ValidationError
 
-from agents.events import log_event
-from agents.evidence.redaction import redact
+from agents.common.events import log_event
 from agents.ports import UpstreamError
-from blocks.envelope import envelope
-from blocks.shapes import AgentKey
-from storage.database import StorageError
+from agents.redaction.masking import redact
+from blocks.envelope.envelope import envelope
+from blocks.envelope.shapes import AgentKey
+from storage.drivers.database import StorageError
 
 AGENT = web.RequestKey[AgentKey]("agent")
 INCIDENT = web.RequestKey("incident", str)

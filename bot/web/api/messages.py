@@ -5,10 +5,10 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from agents.models import ErrorClass
-from blocks.shapes import AgentKey, Classification, IncidentMetadata, LogResult, Moment, Shape
-from bot.received import YEARS
-from bot.triage.run_record import RunRecord
-from storage.runs import Status
+from blocks.envelope.parsing import YEARS
+from blocks.envelope.shapes import AgentKey, Classification, IncidentMetadata, LogResult, Moment, Shape
+from bot.observability.run_record import RunRecord
+from storage.repositories.runs import Status
 
 Readiness = Literal["ready", "degraded"]
 

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import BaseModel, create_model
 from pydantic.json_schema import JsonSchemaMode, models_json_schema
 
-from blocks.shapes import Envelope
+from blocks.envelope.shapes import Envelope
 from bot.web.api.messages import RunRequest, ServiceHealth
 from bot.web.api.routes import LARGEST_BODY, PREFIX, Route
 from bot.web.api.status_routes import release

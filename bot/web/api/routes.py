@@ -8,8 +8,8 @@ from typing import Any, get_args
 from aiohttp import web
 from pydantic import BaseModel, SecretStr
 
-from blocks.shapes import AgentKey, Classification, IncidentMetadata, LogResult, Notification, PipelineResult
-from bot.triage.run_record import RunRecord
+from blocks.envelope.shapes import AgentKey, Classification, IncidentMetadata, LogResult, Notification, PipelineResult
+from bot.observability.run_record import RunRecord
 from bot.web.api.agent_routes import AgentRoutes
 from bot.web.api.backend import Backend
 from bot.web.api.errors import AGENT

@@ -9,13 +9,13 @@ from importlib.metadata import version
 from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
-from blocks.shapes import AgentKey
-from bot.triage.run_record import current_agent, run_record
+from blocks.envelope.shapes import AgentKey
+from bot.observability.run_record import current_agent, run_record
 from bot.web.api.backend import Backend
 from bot.web.api.errors import bad_request
 from bot.web.api.messages import AgentHealth, Readiness, RunPage, RunsQuery, RunStatus, ServiceHealth
-from storage.history import RunFilter
-from storage.runs import Run
+from storage.repositories.history import RunFilter
+from storage.repositories.runs import Run
 
 
 @cache
@@ -36,14 +36,17 @@ class StatusRoutes:
         return _reply(ServiceHealth(status="ok" if is_ok else "degraded", version=release(), agents=agents, error=None))
 
     async def agent_health(self, agent: AgentKey, request: web.Request) -> web.Response:
-        backend, chain = self.backend, self.backend.chain
-        models = {"agent1": chain.reader.model, "agent3": chain.investigator.model if chain.investigator else None}
+        backend, pipeline = self.backend, self.backend.pipeline
+        models = {
+            "agent1": pipeline.reader.model,
+            "agent3": pipeline.investigator.model if pipeline.investigator else None,
+        }
         connectors = {
             "agent1": "servicenow" if backend.tickets else None,
-            "agent2": ", ".join(dict.fromkeys(source.name for source in chain.extractor.sources)) or None,
-            "agent4": backend.pipeline.channel,
+            "agent2": ", ".join(dict.fromkeys(source.name for source in pipeline.extractor.sources)) or None,
+            "agent4": backend.runner.channel,
         }
-        delegates = chain.delegates
+        delegates = pipeline.delegates
         is_remote = {"agent1": delegates.reader, "agent2": delegates.extractor, "agent3": delegates.classifier}
         model = None if is_remote.get(agent) else models.get(agent)
         return _reply(

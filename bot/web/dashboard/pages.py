@@ -10,9 +10,9 @@ from aiohttp import web
 from agents.models import Band, ErrorClass
 from bot.web.dashboard.charts import error_chart, timeline
 from bot.web.dashboard.rendering import render
-from storage.figures import Figures
-from storage.history import RunFilter
-from storage.runs import Status
+from storage.repositories.figures import Figures
+from storage.repositories.history import RunFilter
+from storage.repositories.runs import Status
 from storage.store import Store
 
 PAGE_SIZE = 50

@@ -7,8 +7,8 @@ from pathlib import Path
 import jinja2
 from aiohttp import web
 
-from agents.wording import counted
-from blocks import phrases
+from agents.common.wording import counted
+from blocks.common import phrases
 
 _FOLDER = Path(__file__).parent
 _CONTENT_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}

@@ -1,1 +1,0 @@
-"""History, runbooks, impact and changes. What they find is advice, never evidence of the cause."""

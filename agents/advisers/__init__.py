@@ -1,0 +1,1 @@
+"""Memory, runbooks, impact and changes. What they find is advice, never evidence of the cause."""

@@ -1,0 +1,1 @@
+"""From candidates to one finding, with its confidence. It needs no model."""

@@ -1,0 +1,1 @@
+"""What several agents share: names, time windows, wording and log events."""

@@ -1,0 +1,40 @@
+"""What is known of an incident before any log is read. It steers the search, but never decides the class."""
+
+import re
+from dataclasses import dataclass
+from itertools import pairwise
+
+from agents.common.host_names import same_host
+from agents.models import Incident, LogHints, Targets
+
+_FAILURE_WORDS = re.compile(r"fail|abort|crash|broke|\bdown\b|\berror|exception|stuck|hang|died|killed|time[ds]? ?out")
+_MOST_NAMES = 60
+
+
+@dataclass(frozen=True)
+class Focus:
+    job_names: tuple[str, ...] = ()
+    """What logs might call the ticket's job: `orders_daily`, an id, or "Orders daily" as `orders_daily`."""
+    reporter: str = ""
+    """The ticket's own host."""
+    says_failed: bool = False
+    hinted_paths: tuple[str, ...] = ()
+    keywords: tuple[str, ...] = ()
+    """These two come from the service's runbook."""
+    known_usual: frozenset[str] = frozenset()
+    """Patterns that a narrower window found to be no news."""
+
+    @classmethod
+    def of(cls, incident: Incident, targets: Targets, hints: LogHints) -> "Focus":
+        text = incident.text.lower()[:5000]
+        words = re.findall(r"[a-z][a-z\d_]*", text)
+        names = [reference.value.lower() for reference in targets.references]
+        names += [word for word in words if "_" in word and len(word) > 4]
+        names += [f"{one}_{two}" for one, two in pairwise(words) if len(one) > 3 and len(two) > 3]
+        return cls(
+            job_names=tuple(dict.fromkeys(names))[:_MOST_NAMES],
+            reporter=next((host.name for host in targets.hosts if same_host(host.name, incident.ci)), ""),
+            hinted_paths=hints.paths,
+            keywords=tuple(keyword.lower() for keyword in hints.keywords if keyword.strip()),
+            says_failed=_FAILURE_WORDS.search(text) is not None,
+        )

@@ -1,1 +1,0 @@
-"""From bytes to records to ranked patterns."""

@@ -1,0 +1,1 @@
+"""From bytes to records, to patterns, to ranked evidence."""

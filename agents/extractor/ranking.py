@@ -1,0 +1,164 @@
+"""From a table of patterns to the evidence: the most telling records, varied, redacted and within a budget."""
+
+import math
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from agents.common.focus import Focus
+from agents.common.references import references_in
+from agents.extractor.excerpts import as_spelt, excerpt, redacted_record
+from agents.extractor.novelty import History
+from agents.extractor.patterns import PatternTable, Place, Sighting
+from agents.extractor.periods import Periods
+from agents.extractor.relevance import Relevance, Seen
+from agents.models import Evidence, LogPattern, Novelty
+from agents.redaction.masking import redact
+from agents.signatures.alarm import alarm_of, level_of
+from agents.signatures.catalogue import SiteFiles, load_catalogue
+from agents.signatures.reading import Reading, read_record
+
+EVIDENCE_CHARACTERS = 22_000
+_RECORD_HEADING = 110
+"""Each record's id, host, file and time count too, since the model is shown them."""
+MOST_PATTERNS = 80
+_TELLING_RECORD = 2_400
+_ROUTINE_RECORD = 600
+_MOST_ROUTINE = 25
+_LEADING = 12
+_REPEAT_DISCOUNT = 0.8
+"""Each further record with the same signature or from the same file counts for less, which gives variety."""
+_JOB_END_WEIGHT = 0.2
+_KEYWORD_WEIGHT = 0.3
+_ROUTINE_WEIGHT = 0.02
+_USUAL_ROUTINE = 0.2
+
+
+@dataclass
+class _Candidate:
+    shown: Seen
+    sightings: dict[Place, Sighting]
+    novelty: Novelty
+    relevance: float
+    score: float
+
+
+def rank(table: PatternTable, periods: Periods, focus: Focus, site_files: SiteFiles = ()) -> Evidence:
+    catalogue = load_catalogue(site_files)
+    by_pattern: defaultdict[str, list[Seen]] = defaultdict(list)
+    readings: dict[str, Reading] = {}
+    for (key, place), sighting in sorted(table.sightings.items(), key=lambda item: item[0][1]):
+        if key not in readings:
+            readings[key] = read_record(sighting.example.decode(errors="replace"), catalogue)
+        by_pattern[key].append(Seen(key, place, sighting, readings[key]))
+    relevance = Relevance(
+        [each for seen in by_pattern.values() for each in seen], focus, periods.anchor, table.run_files
+    )
+    history = History(table, periods, focus.known_usual)
+    candidates = [_candidate(seen, relevance, history) for seen in by_pattern.values()]
+    candidates += _routine_candidates(table, history, periods, focus)
+    end = relevance.job_end
+    patterns = tuple(_within_budget(_varied(candidates), relevance))
+    # A job names what it starts in routine lines, such as "Submitted application application_1_1".
+    texts = [(each.host, each.text) for each in patterns[:_LEADING] if each.novelty != "usual" and not each.recovered]
+    texts += [
+        (at[0], line.decode(errors="replace")) for at, line, _ in table.routine.values() if relevance.is_job_file(at)
+    ]
+    return Evidence(
+        patterns=patterns,
+        references=tuple(dict.fromkeys((host, found) for host, text in texts for found in references_in(text))),
+        job_ending="unknown" if end is None else "succeeded" if end.marks("succeeded") else "failed",
+        usual_ids=frozenset(each.shown.pattern_id for each in candidates if each.novelty == "usual"),
+    )
+
+
+def _candidate(seen: list[Seen], relevance: Relevance, history: History) -> _Candidate:
+    shown, end = seen[0], relevance.job_end
+    sightings = {each.place: each.sighting for each in seen}
+    novelty, weight = history.novelty(shown.pattern_id, sightings), shown.reading.weight
+    if end and end.pattern_id == shown.pattern_id:
+        return _Candidate(end, sightings, novelty, 1.0, max(weight, _JOB_END_WEIGHT))
+    if weight:
+        shown = max(seen, key=lambda each: (round(relevance.of(each, novelty), 1), -(each.sighting.first or 0)))
+    fit = relevance.of(shown, novelty)
+    return _Candidate(shown, sightings, novelty, fit, fit * max(weight, _ROUTINE_WEIGHT))
+
+
+def _routine_candidates(table: PatternTable, history: History, periods: Periods, focus: Focus) -> list[_Candidate]:
+    """Of the lines that raise no alarm, the new, rare ones near the failure give the best context."""
+    candidates, calm = [], Reading(alarm=0)
+    for key, (place, example, time) in table.routine.items():
+        sighting = Sighting(example, table.routine_counts[key] or 1, time, None)
+        novelty = history.novelty(key, {place: sighting})
+        minutes_away = abs(periods.anchor - time) / 60 if time else 0
+        score = _ROUTINE_WEIGHT / (1 + minutes_away / 30) / math.pow(sighting.count, 0.25)
+        if any(keyword.encode(errors="replace") in example.lower() for keyword in focus.keywords):
+            score = _KEYWORD_WEIGHT
+        score *= _USUAL_ROUTINE if novelty == "usual" else 1
+        candidates.append(_Candidate(Seen(key, place, sighting, calm), {place: sighting}, novelty, 1.0, score))
+    return sorted(candidates, key=lambda candidate: -candidate.score)[:_MOST_ROUTINE]
+
+
+def _varied(candidates: list[_Candidate]) -> list[_Candidate]:
+    candidates.sort(key=lambda candidate: (-candidate.score, candidate.shown.sighting.first or 0))
+    taken: Counter[object] = Counter()
+    for candidate in candidates:
+        reading, place = candidate.shown.reading, candidate.shown.place
+        kind = (reading.matches[0].signature.id, place[0]) if reading.matches else (place, bool(reading.alarm))
+        candidate.score *= max(_REPEAT_DISCOUNT ** taken[kind], 0.3)
+        taken[kind] += 1
+    return sorted(candidates, key=lambda candidate: -candidate.score)
+
+
+def _within_budget(candidates: list[_Candidate], relevance: Relevance) -> Iterator[LogPattern]:
+    room = EVIDENCE_CHARACTERS
+    for candidate in candidates[:MOST_PATTERNS]:
+        reading = candidate.shown.reading
+        if room < 3 * _RECORD_HEADING:
+            return
+        # Long records get shorter as the room runs out, so that more kinds of record fit.
+        limit = max(_ROUTINE_RECORD, min(_TELLING_RECORD, room // 8) if reading.weight else 0)
+        record = candidate.shown.sighting.example.decode(errors="replace")
+        phrases = [match.text for match in reading.matches]
+        text = excerpt(redacted_record(record, phrases), phrases, min(limit, room - _RECORD_HEADING))
+        room -= len(text) + _RECORD_HEADING
+        yield _log_pattern(candidate, text, relevance.is_recovered(candidate.shown))
+
+
+def _log_pattern(candidate: _Candidate, text: str, recovered: bool) -> LogPattern:
+    shown, sightings = candidate.shown, candidate.sightings
+    last = max((sighting.last for sighting in sightings.values() if sighting.last is not None), default=None)
+    return LogPattern(
+        id=shown.pattern_id,
+        text=text,
+        host=shown.place[0],
+        path=redact(shown.place[1]),
+        level=level_of(text),
+        first_seen=_moment(shown.sighting.first),
+        last_seen=_moment(last),
+        count=sum(sighting.count for sighting in sightings.values()),
+        hosts=tuple(sorted({host for host, _ in sightings})),
+        novelty=candidate.novelty,
+        recovered=recovered,
+        relevance=round(candidate.relevance, 3),
+    )
+
+
+def _moment(time: float | None) -> datetime | None:
+    return None if time is None else datetime.fromtimestamp(time, UTC)
+
+
+def as_found(table: PatternTable, phrases: tuple[str, ...], most: int) -> tuple[LogPattern, ...]:
+    """A search's results in the order found, with the loudest kept if there are too many."""
+    found = [
+        (key, place, each, each.example.decode(errors="replace")) for (key, place), each in table.sightings.items()
+    ]
+    loudest = {id(entry) for entry in sorted(found, key=lambda entry: -alarm_of(entry[3]))[:most]}
+    patterns = []
+    for key, place, sighting, text in (entry for entry in found if id(entry) in loudest):
+        shown, text = Seen(key, place, sighting, Reading(alarm=0)), redacted_record(text, phrases)
+        spelt = as_spelt(text, phrases)
+        candidate = _Candidate(shown, {place: sighting}, "unknown", 1.0, 0)
+        patterns.append(_log_pattern(candidate, excerpt(text, spelt, _ROUTINE_RECORD), recovered=False))
+    return tuple(patterns)

@@ -1,0 +1,1 @@
+"""Which fix suits a finding, and whether policy allows it."""

@@ -1,1 +1,0 @@
-"""From ranked evidence to a finding, with no model."""

@@ -1,0 +1,1 @@
+"""The pieces and the wording that every output shares."""

@@ -1,0 +1,1 @@
+"""Longer texts: the work note, the postmortem and the terminal report."""

@@ -1,0 +1,1 @@
+"""The verdict for channels other than Slack."""

@@ -1,0 +1,1 @@
+"""Block Kit: the card, its thread and its forms."""

@@ -1,0 +1,186 @@
+"""The incident's one channel message: verdict above process, in as little height as will do."""
+
+from agents.models import Citation, Finding, Proposal, Report
+from agents.models.acting import ARIA, Acknowledgement, Fix
+from agents.models.board import CardState
+from blocks.common import phrases
+from blocks.common.kit import Block, Message, button, code, context, fenced, fitted, for_bold, joined, line, section
+from blocks.slack.advice import advice_lines
+from blocks.slack.fix import fix_blocks
+from blocks.slack.suspects import suspects_line
+from blocks.slack.ticket import mention, ticket_blocks
+
+APPROVE, EDIT, REJECT, EVIDENCE = "aria_approve", "aria_edit", "aria_reject", "aria_evidence"
+RELATED, NOTE_RELATED = "aria_related", "aria_note_related"
+
+_STEP_MARKS = {"waiting": "▫️", "running": "⏳", "done": "✅", "failed": "❌"}
+
+
+def card(
+    report: Report,
+    proposal: Proposal | None = None,
+    card_state: CardState | None = None,
+    has_buttons: bool = True,
+    fix: Fix | None = None,
+    acknowledgement: Acknowledgement | None = None,
+) -> Message:
+    """`proposal` gives the buttons while it waits, and afterwards who decided."""
+    ticket, finding = card_state.entry.ticket if card_state else report.incident, report.finding
+    first = ticket_blocks(ticket, card_state, has_buttons)
+    optional: list[Block] = []
+    if finding:
+        verdict, optional, last = diagnosis(report, finding)
+        first += verdict
+    elif report.final:
+        retry = f"When that is mended, run {code(f'/aria retriage {ticket.number}')}."
+        lines = ["*No diagnosis* (confidence: none). This one needs a person.", *_failures(report)[:3], retry]
+        last = [section("\n".join(lines)), _checklist(report)]
+    else:
+        last = [_checklist(report)]
+    if acknowledgement and acknowledgement.summary:
+        last.append(context(line(acknowledgement.summary, 300)))
+    if proposal and (proposal.state != "waiting" or proposal.reason):
+        last.append(_outcome(proposal))
+    if has_buttons and (buttons := _buttons(proposal, card_state)):
+        last.append({"type": "actions", "elements": buttons})
+    last += fix_blocks(fix, finding, has_buttons) if fix else []
+    on_call = f" {mention(card_state.on_call)}" if card_state and card_state.on_call else ""
+    return {"text": _fallback(report) + on_call, "blocks": fitted(first, optional, last)}
+
+
+def diagnosis(report: Report, finding: Finding) -> tuple[list[Block], list[Block], list[Block]]:
+    """The verdict, the context that may be left out for room, and how it was reached."""
+    way = phrases.trail(report.evidence) if report.evidence else []
+    optional = [context(joined(*(line(part, 350) for part in way)))] if way else []
+    optional += suspects_line(finding)
+    optional += advice_lines(report.advice)
+    optional += [context(f"⚠️ {line(each, 200)}") for each in phrases.failures(report, of_advice=True)]
+    return _verdict(finding, report), optional, _footer(report) if report.final else [_checklist(report)]
+
+
+def source_of(citation: Citation) -> str:
+    record = citation.record
+    return f"{code(record.host)}  {code(phrases.short_path(record.path))}  {phrases.when(record)}"
+
+
+def decision(proposal: Proposal) -> str:
+    if proposal.state == "superseded":
+        return "A newer look replaced this verdict. Nothing was written."
+    reason = line(proposal.reason, 300)
+    if proposal.state == "waiting":
+        return f"The work note needs approval: {reason}"
+    if proposal.state == "forbidden":
+        return f"🚫 No work note is written: {reason}"
+    who = f"by <@{proposal.decided_by}>"
+    if proposal.decided_at:
+        who += f" at {proposal.decided_at:%H:%M} UTC"
+    approved = f"{'Edited and approved' if proposal.edited else 'Approved'} {who}."
+    if proposal.decided_by == ARIA:
+        approved = f"Unattended: {reason}"
+    problem = line(proposal.problem, 300)
+    if proposal.state == "rejected":
+        return f"🚫 Rejected {who}. Nothing was written."
+    if proposal.state == "written":
+        return f"✅ {approved} {problem or 'The work note is on the ticket.'}"
+    if proposal.state == "unwritten":
+        return f"⚠️ {approved} {problem}"
+    if problem:
+        return f"⏳ {approved} Not written yet, and ARIA keeps trying: {problem}"
+    return f"⏳ {approved} Writing the work note…"
+
+
+def _verdict(finding: Finding, report: Report) -> list[Block]:
+    """The claim with its proof right under it, then what to do."""
+    lead = "⏳ _Provisional._ " if not report.final else ""
+    if report.supplied:
+        lead += "_Supplied by an API caller._ " if "finding" in report.supplied else "_From an API caller's input._ "
+    record = "; right {} of {} times here".format(*report.advice.track_record) if report.advice.track_record else ""
+    culprit = f" on {code(finding.culprit)}" if finding.culprit else ""
+    lines = [
+        f"{lead}*{for_bold(phrases.heading(finding), 160)}*{culprit}  ({phrases.confidence(finding)}{record})",
+        line(phrases.explanation(finding), 700),
+        "  ".join(f"{line(name, 20)} {code(value, 70)}" for name, value in finding.values[:4]),
+    ]
+    lines += [f"⚖️ {line(dissent, 260)}" for dissent in finding.dissent[:2]]
+    if finding.doubts and (finding.band != "high" or finding.answered_by == "model"):
+        lines.append(f"_{line(' '.join(finding.doubts), 300)}_")
+    proof = finding.citations[0] if finding.citations else None
+    if proof:
+        lines.append(fenced(proof.quote, 500))
+    blocks = [section("\n".join(filter(None, lines)))]
+    if proof:
+        blocks.append(context(source_of(proof)))
+    if advice := _advice(finding):
+        blocks.append(section("\n".join(advice)))
+    return blocks
+
+
+def _advice(finding: Finding) -> list[str]:
+    steps = [line(phrases.step(step), 280) for step in finding.next_steps[:3]]
+    if len(steps) == 1:
+        lines = [f"*Next:* {steps[0]}"]
+    else:
+        lines = ["*Next*"] if steps else []
+        lines += [f"{number}. {step}" for number, step in enumerate(steps, 1)]
+    if finding.warning:
+        lines.append(f"⚠️ {line(finding.warning, 300)}")
+    return lines
+
+
+def _checklist(report: Report) -> Block:
+    steps = []
+    for step in (step for step in report.steps if not step.is_advice or not report.final):
+        name = line(phrases.AGENT_NAMES.get(step.agent, step.agent), 40)
+        is_news = step.detail and step.state != "failed" and not report.finding
+        detail = f": {line(step.detail, 160)}" if is_news else ""
+        steps.append(f"{_STEP_MARKS[step.state]} {name}{detail}")
+    return context("    ".join(steps) or "⏳ Starting")
+
+
+def _failures(report: Report) -> list[str]:
+    return [f"⚠️ {line(problem, 350)}" for problem in phrases.failures(report)]
+
+
+def _footer(report: Report) -> list[Block]:
+    """What went wrong gets lines of its own, so that it is not lost among what went well."""
+    gaps = phrases.gaps(report.evidence) if report.evidence else []
+    reached = phrases.reached(report.evidence) if report.evidence else []
+    problems = [*(f"⚠️ {line(gap, 750)}" for gap in gaps), *_failures(report)]
+    took = f"{report.duration_ms / 1000:.1f} s"
+    summary = joined(*(line(part, 360) for part in reached), took, line(phrases.answered_by(report), 120))
+    return [context(text) for text in (*problems, summary)]
+
+
+def _outcome(proposal: Proposal) -> Block:
+    """A note that was not written needs a person, so it is not left to the small print."""
+    return section(decision(proposal)) if proposal.state == "unwritten" else context(decision(proposal))
+
+
+def _buttons(proposal: Proposal | None, card_state: CardState | None) -> list[Block]:
+    buttons = []
+    if proposal and proposal.state == "waiting":
+        buttons += [
+            button("Approve work note", APPROVE, proposal.id, "primary"),
+            button("Edit", EDIT, proposal.id),
+            button("Reject", REJECT, proposal.id),
+        ]
+    if proposal and proposal.decided_by in ("", ARIA) and proposal.state != "superseded":
+        buttons.append(button("Evidence", EVIDENCE, proposal.run_id))
+    if card_state and card_state.related:
+        waiting = sum(entry.note_state == "waiting" for entry in card_state.related)
+        if waiting and proposal and proposal.state in ("approved", "written"):
+            buttons.append(
+                button(f"Add the note to {waiting} related", NOTE_RELATED, f"{proposal.id}:{len(card_state.related)}")
+            )
+        buttons.append(button("Related tickets", RELATED, card_state.entry.ticket.number))
+    return buttons
+
+
+def _fallback(report: Report) -> str:
+    incident = report.incident
+    if report.finding:
+        state = ("" if report.final else "Provisional. ") + phrases.verdict(report.finding)
+    else:
+        state = "No diagnosis (confidence: none)" if report.final else "Looking into it"
+    ticket = f"{incident.priority} {line(incident.number, 40)} {line(incident.short_description, 120)}"
+    return f"{ticket}. {line(state, phrases.VERDICT_ROOM)}"

@@ -1,0 +1,45 @@
+"""Puts a case to the policy, with the facts as they are now."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from agents.models import Finding, Incident, OperatingMode, Report
+from agents.models.acting import Offer, Plan
+from agents.remediation.policy import ACKNOWLEDGE, WORK_NOTE, Case, Rule, Ruling, decide
+from storage.store import Store
+
+_NO_FINDING = Finding(error_class="unknown", label="", explanation="", confidence=0)
+
+
+@dataclass(frozen=True)
+class Authority:
+    store: Store
+    mode: OperatingMode
+    rules: Sequence[Rule]
+    offers: Mapping[str, Offer]
+
+    async def on_acknowledging(self, ticket: Incident) -> Ruling:
+        return await self._decide(ACKNOWLEDGE, Report(incident=ticket))
+
+    async def on_note(self, report: Report) -> Ruling:
+        return await self._decide(WORK_NOTE, report)
+
+    async def on_fix(self, report: Report, plan: Plan) -> Ruling:
+        return await self._decide(plan.offer.name, report, plan)
+
+    async def _decide(self, action: str, report: Report, plan: Plan | None = None) -> Ruling:
+        entry, finding = await self.store.board.entry(report.incident.number), report.finding or _NO_FINDING
+        ticket = entry.ticket if entry else report.incident
+        case = Case(
+            mode=self.mode,
+            action=action,
+            target=plan.action.subject if plan else ticket.assignment_group,
+            priority=min(ticket.priority, report.incident.priority),  # It may have been raised since.
+            confidence=finding.band,
+            review=finding.review,
+            rerun=finding.rerun,
+            parameters=plan.parameters if plan else {},
+            is_paused=bool(await self.store.pause.by()),
+            is_cooling_down=plan is not None and await self.store.fixes.is_cooling_down(plan),
+        )
+        return decide(case, self.rules, self.offers)

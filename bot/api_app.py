@@ -1,0 +1,95 @@
+"""ARIA without Slack: it polls nothing and posts nothing, and runs agents for whoever holds the API token."""
+
+import os
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+
+from agents.common.events import log_event
+from agents.common.windows import WindowRequest
+from agents.delegates import Delegates
+from agents.models import Report
+from agents.pipeline import Pipeline
+from agents.progress import RunProgress
+from blocks.envelope.shapes import Notification
+from bot.observability.logs import run_context
+from bot.observability.run_record import log_end, log_start
+from bot.observability.telemetry import tracing
+from bot.settings.config import Config
+from bot.settings.environment import Environment
+from bot.web.api.backend import Backend
+from bot.web.server import api_app, serving
+from bot.wiring.models import build_models
+from bot.wiring.pipeline import build_advisers, build_pipeline, build_runbooks, read_site_signatures
+from bot.wiring.remote_agents import Notifier, remote_notifier, with_remote_agents
+from bot.wiring.sources import build_signal_sources, build_sources
+from bot.wiring.stores import open_store
+from bot.wiring.workers import ProcessWorkers
+from connectors.servicenow.settings import ServiceNowLogin
+from connectors.servicenow.table_api import TableApi
+from connectors.servicenow.tickets import ServiceNowTickets
+from storage.repositories.runs import Run, Status
+from storage.store import Store
+
+
+@asynccontextmanager
+async def running_agents(
+    environment: Environment, config: Config, login: ServiceNowLogin | None
+) -> AsyncIterator[None]:
+    async with AsyncExitStack() as stack:
+        stack.enter_context(tracing())
+        sources, site_files = build_sources(config, stack), read_site_signatures(config.signatures)
+        store = await open_store(environment, stack)
+        workers = ProcessWorkers(max(2, min(4, os.cpu_count() or 2)), site_files)
+        stack.callback(workers.close)
+        servicenow = TableApi(login) if login else None
+        advisers = build_advisers(build_runbooks(config, servicenow), store.memories, servicenow)
+        models, signal_sources = build_models(environment, config, stack), build_signal_sources(config, stack)
+        pipeline = build_pipeline(config, sources, workers, site_files, models, advisers, signal_sources=signal_sources)
+        pipeline = with_remote_agents(pipeline, environment, config, stack)
+        agents = _Agents(store, pipeline, remote_notifier(environment, config, stack))
+        backend = Backend(store, pipeline, ServiceNowTickets(servicenow) if servicenow else None, agents, agents)
+        await workers.ready()
+        await stack.enter_async_context(serving(api_app(backend, environment.aria_api_token), config.http))
+        log_event("agents_started", port=config.http.port, has_servicenow=login is not None)
+        yield
+
+
+@dataclass(frozen=True)
+class _Agents:
+    store: Store
+    pipeline: Pipeline
+    notifier: Notifier | None
+
+    @property
+    def channel(self) -> str | None:
+        return "remote" if self.notifier else None
+
+    def readiness(self) -> dict[str, bool]:
+        has_logs = bool(self.pipeline.extractor.sources or self.pipeline.delegates.extractor)
+        return {"agent1": True, "agent2": has_logs, "agent3": True} | ({"agent4": True} if self.notifier else {})
+
+    async def faults(self) -> list[str]:
+        return []  # With no socket and no poller, to answer at all is to be alive.
+
+    async def run(self, report: Report, window: WindowRequest, is_delegated: bool) -> tuple[Run, Notification]:
+        """Nothing here would resume a run after a crash, so it is stored only once it has ended."""
+        pipeline = replace(self.pipeline, delegates=Delegates()) if is_delegated else self.pipeline
+        run, notification = Run.new(report, "api", window=window), Notification(notification_sent=False)
+        with run_context(run.run_id, run.incident_number):
+            log_start(run)
+            running = RunProgress(await pipeline.triage(report, window, self.store.ledger(run.run_id)), _unwatched)
+            if self.notifier and not is_delegated:
+                async with running.step("notifier"):
+                    notification = await self.notifier(running.report)
+            report = running.report
+            status: Status = "success" if report.finding else "partial" if notification.notification_sent else "failed"
+            run = replace(run, report=report, status=status, ended_at=datetime.now(UTC))
+            await self.store.runs.record(run)
+            log_end(run)
+        return run, notification
+
+
+async def _unwatched(report: Report) -> None:
+    pass

@@ -1,0 +1,1 @@
+"""Small helpers that several of the folders share."""

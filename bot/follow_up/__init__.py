@@ -1,1 +1,0 @@
-"""Postmortems, and the records that people open from a card."""

@@ -1,0 +1,1 @@
+"""How ARIA itself is doing."""

@@ -1,0 +1,1 @@
+"""How tickets arrive, and how their later changes are followed."""

@@ -1,0 +1,86 @@
+"""However a ticket arrives, it comes through here, and gets one run and one card."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+
+from agents.common.windows import MARGIN, WindowRequest
+from agents.models import Incident, Report
+from agents.pipeline import Pipeline
+from blocks.common.kit import notice
+from bot.workflows.engine import Engine
+from storage.repositories.runs import Origin, Run
+from storage.store import Store
+
+_STILL_UNFOLDING = timedelta(hours=24)
+
+
+@dataclass(frozen=True)
+class Intake:
+    store: Store
+    pipeline: Pipeline
+    engine: Engine
+    channel_of: Callable[[Incident], str]
+
+    async def admit(self, incident: Incident, origin: Origin, user: str = "") -> bool:
+        """False if the ticket already has its card."""
+        # The poller sees each ticket many times, and a read does not wait for the write lock.
+        if await self.store.board.entry(incident.number) or await self.store.board.alert_behind(incident):
+            return False
+        run = Run.new(self.pipeline.begin(incident), origin, user)
+        if is_new := await self.store.runs.open_first(run, self.channel_of(incident)):
+            await self.engine.start_triage(run.run_id, run.priority)
+        return is_new
+
+    async def admit_from_api(self, report: Report, window: WindowRequest) -> str:
+        """Gives the run's id. If the ticket has its card already, the run changes it only with a different verdict."""
+        report = report.model_copy(update={"incident": await self._as_on_its_card(report.incident)})
+        run = Run.new(report, "api", window=window)
+        if not await self.store.runs.open_first(run, self.channel_of(report.incident)):
+            await self.store.board.give_card(run.incident_number)
+            await self.store.runs.open_unseen(run)
+        await self.engine.start_triage(run.run_id, run.priority)
+        return run.run_id
+
+    async def retriage(self, incident: Incident, user: str, since: timedelta | None) -> bool:
+        """False while an earlier run is still going."""
+        incident = await self._as_on_its_card(incident)
+        run = Run.new(self.pipeline.begin(incident), "retriage", user, _up_to_now(incident, since))
+        said = notice(
+            f"<@{user}> asked for a fresh look. The verdict above is withdrawn, and the card will show the new one."
+        )
+        await self.store.board.give_card(incident.number)
+        if is_started := await self.store.runs.open_first(
+            run, self.channel_of(incident)
+        ) or await self.store.runs.open_again(run, said):
+            await self.engine.start_triage(run.run_id, run.priority)
+        return is_started
+
+    async def alert(self, number: str) -> Incident | None:
+        """The alert of this number. Once it has a ticket, a verdict on it can be written there like any other."""
+        entry, run = await self.store.board.entry(number), await self.store.runs.shown(number)
+        if not (entry and entry.alert and run):
+            return None
+        followed = {name: getattr(entry.ticket, name) for name in ("sys_id", "url", "priority", "state", "is_open")}
+        return run.report.incident.model_copy(update=followed)
+
+    async def _as_on_its_card(self, incident: Incident) -> Incident:
+        """The text of a ticket that was opened from an alert is ARIA's own verdict, which is no evidence."""
+        number = await self.store.board.alert_behind(incident)
+        return (await self.alert(number) if number else None) or incident
+
+    async def take_second_looks(self) -> None:
+        for number in await self.store.runs.due_second_looks():
+            if first := await self.store.runs.shown(number):
+                run = Run.new(self.pipeline.begin(first.report.incident), "second_look", window=first.window)
+                if await self.store.runs.open_second_look(run):
+                    await self.engine.start_triage(run.run_id, run.priority)
+
+
+def _up_to_now(incident: Incident, since: timedelta | None) -> WindowRequest:
+    """A fresh look also takes in what has been logged since the first, while the ticket is recent."""
+    now = datetime.now(UTC)
+    opened = incident.opened_at or now
+    if not MARGIN < now - opened < _STILL_UNFOLDING:
+        return WindowRequest(since=since)
+    return WindowRequest(since=opened - (since or MARGIN), until=now)

@@ -1,0 +1,1 @@
+"""ARIA's own logs, metrics and traces."""

@@ -1,0 +1,1 @@
+"""Sends whatever ARIA owes the outside."""

@@ -1,0 +1,113 @@
+"""`/aria report`, and the buttons that open a record: a postmortem's issue or problem, and an alert's incident."""
+
+from contextlib import AsyncExitStack
+from functools import partial
+from typing import Any
+
+from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
+
+from agents.models import OperatingMode
+from agents.models.filing import RECORD_NAMES, Document, FilingKind, Tracker
+from agents.redaction.masking import redact
+from blocks.documents.postmortem import postmortem
+from blocks.slack.filing import FILE_AS_PROBLEM, FILE_IN_JIRA, draft_reply, incident_document
+from blocks.slack.ticket import OPEN_INCIDENT, filing_line
+from bot.common.background import Work
+from bot.outbox.filer import Filer
+from bot.settings.config import Config
+from bot.slack.acknowledging import answer_privately
+from bot.slack.postmortem_facts import FactFinder
+from bot.slack_client.access import Access
+from bot.slack_client.connection import Workspace
+from connectors.servicenow.new_records import NewRecords
+from connectors.servicenow.table_api import TableApi
+from connectors.trackers.jira import Jira
+from storage.repositories.filings import Filings
+from storage.store import Store
+
+Body = dict[str, Any]
+
+_KINDS: dict[str, FilingKind] = {FILE_IN_JIRA: "jira", FILE_AS_PROBLEM: "problem", OPEN_INCIDENT: "incident"}
+
+
+class FollowUp:
+    def __init__(
+        self,
+        config: Config,
+        mode: OperatingMode,
+        store: Store,
+        workspace: Workspace,
+        access: Access,
+        servicenow: TableApi,
+        cleanup: AsyncExitStack,
+    ) -> None:
+        self._mode = mode
+        self._store = store
+        self._access = access
+        self._finder = FactFinder(store, workspace, access)
+        self._trackers = _trackers(config, servicenow, cleanup)
+        offered: list[FilingKind] = [kind for kind in self._trackers if kind != "incident" and mode != "inform"]
+        self._filings = Filings(store.database, partial(draft_reply, offered))
+        self.works: list[Work] = [Filer(self._filings, self._trackers, mode).file_due]
+        """Each runs in a task of its own, on the leader only."""
+
+    def listen(self, app: AsyncApp) -> None:
+        async def on_click(ack: AsyncAck, respond: AsyncRespond, body: Body, action: Body) -> None:
+            work = self.click(_KINDS[action["action_id"]], action.get("value") or "", body["user"]["id"])
+            await answer_privately(ack, respond, work)
+
+        for action_id in _KINDS:
+            app.action(action_id)(on_click)
+
+    async def draft_report(self, number: str, user: str) -> str:
+        """For `/aria report`, from a reader. Gives the private answer."""
+        board = self._store.board
+        entry = await board.entry(number)
+        run = entry and await self._store.runs.shown(entry.ticket.number)
+        if not (entry and run):
+            return f"I have not triaged {number}, so I have nothing to draft from. Start with `/aria {number}`."
+        if run.status == "running":
+            return f"I am still looking at {number}. Ask again when its card has a verdict."
+        await board.give_card(number)
+        if await self._filings.add_draft(postmortem(await self._finder.facts(entry, run)), user):
+            return f"The postmortem draft is going into the thread of {number}'s card in <#{entry.channel}>."
+        return f"Nothing has changed since the draft in the thread of {number}'s card in <#{entry.channel}>."
+
+    async def click(self, kind: FilingKind, key: str, user: str) -> str | None:
+        """`key` is a draft's id or an alert's number. Gives the private answer, if the click did nothing."""
+        document = await (self._incident_of(key, user) if kind == "incident" else self._filings.draft(key))
+        refusal = await self._access.refusal_to_decide(user, self._mode) or await self._request(kind, document, user)
+        if refusal:
+            entry = await self._store.board.entry(document.about.number if document else key)
+            summary = f"Pressed the button for a {RECORD_NAMES[kind]}, which did nothing."
+            number = entry.ticket.number if entry else ""
+            await self._store.audit.record(user, "click_refused", number, summary=summary, kind=kind, reason=refusal)
+        return refusal
+
+    async def _request(self, kind: FilingKind, document: Document | None, user: str) -> str | None:
+        if kind not in self._trackers:
+            return f"Filing a {RECORD_NAMES[kind]} is no longer set up, so I did nothing."
+        if document is None and kind == "incident":
+            return "That alert has no final verdict, so I did nothing. The button comes back with one."
+        if document is None:
+            return "I no longer have that draft, so I did nothing. `/aria report` makes a new one."
+        earlier = await self._filings.request(kind, document, user)
+        return f"{filing_line(earlier)} I did not open another." if earlier else None
+
+    async def _incident_of(self, number: str, user: str) -> Document | None:
+        entry, run = await self._store.board.entry(number), await self._store.runs.shown(number)
+        if not (entry and entry.alert and run) or run.status == "running":
+            return None
+        name = redact(await self._access.name_of(user, user))
+        return incident_document(entry.ticket, run.report, f"{name} ({user})")
+
+
+def _trackers(config: Config, servicenow: TableApi, cleanup: AsyncExitStack) -> dict[FilingKind, Tracker]:
+    settings = config.follow_up
+    trackers: dict[FilingKind, Tracker] = {"incident": NewRecords(servicenow, "incident", settings.incident_fields)}
+    if settings.jira:
+        trackers["jira"] = jira = Jira(settings.jira, config.network)
+        cleanup.push_async_callback(jira.close)
+    if settings.servicenow_problem:
+        trackers["problem"] = NewRecords(servicenow, "problem", settings.problem_fields)
+    return trackers

@@ -1,0 +1,1 @@
+"""Slack's Web API as ARIA uses it: sign-in, people, history and files."""

@@ -1,1 +1,0 @@
-"""How ARIA watches and looks after itself."""

@@ -1,5 +1,0 @@
-"""AWS's logs: CloudWatch log groups, and what EMR keeps in S3."""
-
-from connectors.cloudwatch.source import CloudWatchSettings, CloudWatchSource
-
-__all__ = ["CloudWatchSettings", "CloudWatchSource"]

@@ -1,0 +1,1 @@
+"""What connectors share: HTTP, the network policy, sign-in and settings."""

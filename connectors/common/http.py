@@ -1,0 +1,255 @@
+"""The HTTP client that sources share. Every failure is an `UpstreamError` that names no URL: they hold secrets."""
+
+import ipaddress
+import json
+import re
+from collections.abc import Awaitable, Callable, Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from email.utils import parsedate_to_datetime
+from http import HTTPStatus
+from typing import TYPE_CHECKING, Annotated, Any
+from urllib.parse import quote, urlsplit
+
+from pydantic import AfterValidator
+
+from agents.ports import Failure, UpstreamError
+from agents.redaction.masking import redact
+from connectors.common.network import Network
+
+if TYPE_CHECKING:
+    import aiohttp
+
+LARGEST_REPLY = 32 << 20
+_CERTIFICATE_FOR_ANOTHER_HOST = (62, 64)
+"""OpenSSL's codes for a mismatch of name and of IP address."""
+_FAILURES: dict[int, tuple[Failure, str]] = {
+    401: ("refused", "refused ARIA's credentials"),
+    403: ("forbidden", "does not let ARIA's account read this"),
+    408: ("timeout", "timed out"),
+    429: ("rate_limited", "is limiting ARIA's rate"),
+    504: ("timeout", "timed out"),
+}
+
+Headers = Mapping[str, str]
+
+
+def _base_url(url: str) -> str:
+    try:
+        parts = urlsplit(url)
+        is_address = parts.scheme in ("http", "https") and parts.hostname and parts.port != 0
+    except ValueError:
+        is_address = False
+    if not is_address or "@" in parts.netloc or re.search(r"[?#\s]", url):
+        raise ValueError("it should be an address such as https://host:8443, with no credentials or query")
+    return url.rstrip("/")
+
+
+BaseUrl = Annotated[str, AfterValidator(_base_url)]
+
+
+def segment(text: str) -> str:
+    """Outside text as one part of a path, which it cannot leave."""
+    if text in ("", ".", ".."):
+        raise UpstreamError("rejected", "An id is empty or only dots.")
+    return quote(text, safe="")
+
+
+@contextmanager
+def reading_reply(service: str) -> Iterator[None]:
+    """Around code that picks a reply apart, so that one of the wrong shape is reported as such."""
+    try:
+        yield
+    except (LookupError, TypeError, ValueError, AttributeError, RecursionError, OverflowError):
+        raise UpstreamError(
+            "garbled", f"{service} sent a reply that is not its API's; check `url` and any proxy."
+        ) from None
+
+
+@contextmanager
+def before_sending() -> Iterator[None]:
+    """Around what leads up to a change. A passing failure would say that it may have been made, and it was not."""
+    try:
+        yield
+    except UpstreamError as error:
+        if error.is_passing:
+            raise UpstreamError("rejected", f"{error} Nothing was sent.") from None
+        raise
+
+
+class _NotConnectedError(UpstreamError):
+    """No part of the request left."""
+
+
+@dataclass(frozen=True)
+class Reply:
+    service: str
+    status: int
+    headers: Headers
+    body: bytes
+    is_cut: bool = False
+    """The body reached the size limit."""
+
+    def json(self) -> Any:
+        if self.is_cut:
+            raise UpstreamError("rejected", f"{self.service} sent more than ARIA reads in one reply.")
+        with reading_reply(self.service):
+            return json.loads(self.body)
+
+
+class HttpClient:
+    def __init__(
+        self, service: str, base_url: str, network: Network, sign_in: Callable[[], Awaitable[Headers]] | None = None
+    ) -> None:
+        """`sign_in` gives each request's credentials."""
+        self._service = service
+        self._base_url = base_url
+        self._network = network
+        self._sign_in = sign_in
+        self._session: aiohttp.ClientSession | None = None
+
+    async def request(
+        self,
+        method: str,
+        path: str,
+        *,
+        params: Mapping[str, str | int | list[str]] | None = None,
+        json: object = None,
+        data: Mapping[str, str] | None = None,
+        headers: Headers | None = None,
+        accept: tuple[int, ...] = (),
+        most_bytes: int = LARGEST_REPLY,
+        keep_end: bool = False,
+    ) -> Reply:
+        """For reads only, since it retries. `path` is already quoted. Statuses in `accept` are not failures.
+
+        No redirect is followed, so credentials go only to the configured address. Of a body over `most_bytes` the
+        start is kept, or with `keep_end` the end.
+        """
+
+        async def attempt() -> Reply:
+            signed = await self._signed(headers)
+            reply = await self._send(method, path, most_bytes, keep_end, params, json=json, data=data, headers=signed)
+            if reply.status >= HTTPStatus.MULTIPLE_CHOICES and reply.status not in accept:
+                raise _failure(reply, signed)
+            return reply
+
+        return await self._network.call(self._base_url, attempt)
+
+    async def post_once(
+        self, path: str, *, params: Mapping[str, str] | None = None, json: object = None, headers: Headers | None = None
+    ) -> Reply:
+        """For a change. It is never repeated, and a failure is a passing one only if the change may have been made."""
+        with before_sending():
+            signed = await self._signed(headers)
+        try:
+            reply = await self._send("POST", path, LARGEST_REPLY, False, params, json=json, headers=signed)
+        except _NotConnectedError:
+            with before_sending():
+                raise
+        if reply.status == HTTPStatus.FORBIDDEN:
+            raise UpstreamError("forbidden", f"{self._service} does not let ARIA's account do this.")
+        if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
+            raise UpstreamError("rejected", f"{self._service} turned it down, as it is limiting ARIA's rate.")
+        if reply.status >= HTTPStatus.MULTIPLE_CHOICES:
+            raise _failure(reply, signed)
+        if reply.is_cut:
+            raise UpstreamError("garbled", f"{self._service} sent more than ARIA reads in one reply.")
+        return reply
+
+    async def close(self) -> None:
+        if self._session:
+            session, self._session = self._session, None
+            await session.close()
+
+    async def _signed(self, headers: Headers | None) -> Headers:
+        signed = {**(await self._sign_in() if self._sign_in else {}), **(headers or {})}
+        if any(re.search(r"[\x00-\x08\n-\x1f\x7f]", value) for value in signed.values()):
+            raise UpstreamError("rejected", f"The credentials for {self._service} hold a line break; remove it.")
+        return signed
+
+    async def _send(
+        self, method: str, path: str, most_bytes: int, keep_end: bool, params: Any, **options: Any
+    ) -> Reply:
+        import aiohttp
+        from yarl import URL
+
+        settings, url = self._network.settings, URL(self._base_url + path, encoded=True).extend_query(params or {})
+        if self._session is None:
+            timeout = aiohttp.ClientTimeout(total=settings.timeout_seconds)
+            # aiohttp's trust_env would also send the passwords in ~/.netrc.
+            self._session = aiohttp.ClientSession(timeout=timeout, cookie_jar=aiohttp.DummyCookieJar())
+        proxy = proxy_for(url.scheme, url.host or "", url.port, settings.proxy)
+        try:
+            tls = self._network.tls if url.scheme == "https" else True
+            async with self._session.request(
+                method, url, ssl=tls, proxy=proxy, allow_redirects=False, **options
+            ) as response:
+                body = bytearray()
+                while (keep_end or len(body) <= most_bytes) and (block := await response.content.read(1 << 20)):
+                    body += block
+                    if keep_end:
+                        del body[: -most_bytes - 1]
+                kept = body[-most_bytes:] if keep_end else body[:most_bytes]
+                return Reply(self._service, response.status, response.headers, bytes(kept), len(body) > most_bytes)
+        except TimeoutError:
+            raise UpstreamError(
+                "timeout", f"{self._service} did not answer in {settings.timeout_seconds:g} s."
+            ) from None
+        except aiohttp.ClientConnectorCertificateError as error:
+            is_misnamed = getattr(error.certificate_error, "verify_code", None) in _CERTIFICATE_FOR_ANOTHER_HOST
+            fault = "is for another host name; check `url`" if is_misnamed else "is not trusted; set network.ca_file"
+            raise UpstreamError("rejected", f"{self._service}'s certificate {fault}.") from None
+        except aiohttp.ClientHttpProxyError as error:
+            failure: Failure = "unreachable" if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR else "rejected"
+            raise _NotConnectedError(failure, f"The proxy answered HTTP {error.status} for {self._service}.") from None
+        except aiohttp.ClientProxyConnectionError:
+            raise _NotConnectedError("unreachable", f"The proxy for {self._service} could not be reached.") from None
+        except (aiohttp.ClientError, OSError) as error:
+            kind = _NotConnectedError if isinstance(error, aiohttp.ClientConnectorError) else UpstreamError
+            raise kind("unreachable", f"{self._service} could not be reached at {url.host}.") from None
+
+
+def _failure(reply: Reply, sent: Headers) -> UpstreamError:
+    if known := _FAILURES.get(reply.status):
+        return UpstreamError(known[0], f"{reply.service} {known[1]}.", retry_after_in(reply.headers))
+    if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        return UpstreamError(
+            "unreachable", f"{reply.service} failed with HTTP {reply.status}.", retry_after_in(reply.headers)
+        )
+    if reply.status < HTTPStatus.BAD_REQUEST:
+        return UpstreamError("rejected", f"{reply.service} answered with a redirect; set `url` to its final address.")
+    said = "" if reply.body.lstrip().startswith(b"<") else reply.body[:2000].decode(errors="replace")
+    for name, value in sent.items():
+        # A server may quote the credential that it did not like, in no shape that redaction knows.
+        if re.search("(?i)authorization|token|key", name) and value.strip():
+            said = said.replace(value.split()[-1], "…")
+    said = " ".join(redact(said).split())
+    return UpstreamError("rejected", f"{reply.service} answered HTTP {reply.status}{said and ': '}{said[:160]}.")
+
+
+def retry_after_in(headers: Headers) -> float | None:
+    value = headers.get("Retry-After", "")
+    if value.isdecimal():
+        return float(value)
+    try:
+        return max(0.0, (parsedate_to_datetime(value) - datetime.now(UTC)).total_seconds())
+    except (ValueError, TypeError):
+        return None
+
+
+def proxy_for(scheme: str, host: str, port: int | None, configured: str | None) -> str | None:
+    from urllib.request import getproxies, proxy_bypass
+
+    proxy = configured or getproxies().get(scheme)
+    if not proxy or is_loopback(host) or proxy_bypass(f"{host}:{port}"):
+        return None
+    return proxy if "://" in proxy else f"http://{proxy}"
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        return ipaddress.ip_address(host).is_loopback
+    except ValueError:
+        return host == "localhost"

@@ -1,6 +1,0 @@
-"""Azure Data Factory's failed pipeline runs."""
-
-from connectors.data_factory.api import DataFactorySettings
-from connectors.data_factory.source import DataFactorySource
-
-__all__ = ["DataFactorySettings", "DataFactorySource"]

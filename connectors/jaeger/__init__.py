@@ -1,5 +1,0 @@
-"""Jaeger, through the query API that its own UI uses."""
-
-from connectors.jaeger.source import JaegerSettings, JaegerSource
-
-__all__ = ["JaegerSettings", "JaegerSource"]

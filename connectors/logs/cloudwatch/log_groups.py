@@ -1,0 +1,114 @@
+"""Reads events from CloudWatch log groups."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Any
+
+from agents.ports import UpstreamError
+from connectors.common.clouds.aws import Aws, AwsError
+from connectors.common.http import reading_reply
+from connectors.logs.asking import Ask, Batch, read_pages
+from connectors.logs.records import Record
+
+LOG_GROUPS: dict[str, tuple[str, ...]] = {
+    "lambda": ("/aws/lambda/{name}",),
+    "mwaa": tuple(f"airflow-{{name}}-{part}" for part in ("Task", "Worker", "Scheduler", "DAGProcessing")),
+    "glue": ("/aws-glue/jobs/error", "/aws-glue/jobs/output", "/aws-glue/jobs/logs-v2"),
+}
+# Events have no level, and patterns mind letter case.
+_SEVERE = '?ERROR ?Error ?error ?FATAL ?CRITICAL ?WARN ?Exception ?Traceback ?"timed out"'
+_NEWEST_FIRST_SINCE = datetime(2024, 1, 1, tzinfo=UTC)
+"""CloudWatch refuses that order for a search that starts earlier."""
+_MOST_GLUE_RUNS = 2
+_GLUE_RUNS_LISTED = 200
+
+
+async def read_groups(aws: Aws, groups: Sequence[str], ask: Ask, stream_prefix: str = "") -> Batch:
+    """A service makes only the groups that it is set to use, so one that does not exist is no gap unless all are."""
+    share = replace(ask, most=ask.most // len(groups))
+    outcomes = await asyncio.gather(
+        *(_read_group(aws, group, stream_prefix, share) for group in groups), return_exceptions=True
+    )
+    batches, failures = [], {}
+    for group, outcome in zip(groups, outcomes, strict=True):
+        if isinstance(outcome, Batch):
+            batches.append(outcome)
+        elif not isinstance(outcome, UpstreamError):
+            raise outcome
+        elif not (isinstance(outcome, AwsError) and outcome.code == "ResourceNotFoundException"):
+            failures[group] = outcome
+    if not batches:
+        raise next(iter(failures.values()), UpstreamError("rejected", f"There is no log group {' or '.join(groups)}."))
+    return _merged([*batches, Batch(problems=[f"{group}: {error}" for group, error in failures.items()])])
+
+
+async def read_glue_job(aws: Aws, job: str, groups: Sequence[str], ask: Ask) -> Batch:
+    """All jobs share Glue's groups, where a stream is named after its run. Only Glue knows whose run that is."""
+    listed = await aws.call("glue", lambda glue: glue.get_job_runs(JobName=job, MaxResults=_GLUE_RUNS_LISTED))
+    summary = Batch()
+    with reading_reply("AWS glue"):
+        runs = [run for run in listed["JobRuns"] if _overlaps(run, ask)]
+        if listed.get("NextToken") and all(run["StartedOn"] > ask.start for run in listed["JobRuns"]):
+            summary.problems.append(f"listed only the job's latest {len(listed['JobRuns'])} runs")
+        failed = [run for run in runs if run.get("ErrorMessage")]
+        summary.records = [record for record in map(_failure_of, failed) if record.time <= ask.end]
+        # Runs come newest first, and the first failure tells more than its retries do.
+        run_ids = [run["Id"] for run in failed[::-1] or runs]
+    if failed[_MOST_GLUE_RUNS:]:
+        summary.problems.append(f"read the logs of the first {_MOST_GLUE_RUNS} of {len(failed)} failed runs")
+    batches = [summary]
+    for run_id in run_ids[:_MOST_GLUE_RUNS]:
+        try:
+            batches.append(await read_groups(aws, groups, ask, run_id))
+        except UpstreamError as error:
+            if not any(batch.records for batch in batches):
+                raise
+            summary.problems.append(f"could not read a run's logs: {error}")
+    return _merged(batches)
+
+
+def _overlaps(run: Any, ask: Ask) -> bool:
+    return bool(run["StartedOn"] <= ask.end and run.get("CompletedOn", ask.end) >= ask.start)
+
+
+def _failure_of(run: Any) -> Record:
+    text = f"ERROR Glue job run {run['Id']} is {run['JobRunState']}: {run['ErrorMessage']}"
+    return Record(run.get("CompletedOn") or run["StartedOn"], "job runs", text)
+
+
+async def _read_group(aws: Aws, group: str, stream_prefix: str, ask: Ask) -> Batch:
+    request: dict[str, object] = {
+        "logGroupName": group,
+        "startTime": max(0, int(ask.start.timestamp() * 1000)),
+        "endTime": int(ask.end.timestamp() * 1000),
+        "limit": ask.most,
+    }
+    if stream_prefix:
+        request["logStreamNamePrefix"] = stream_prefix
+    if ask.only_severe:
+        request["filterPattern"] = _SEVERE
+    elif ask.start >= _NEWEST_FIRST_SINCE:
+        request["startFromHead"] = False
+
+    def page(logs: Any, token: str) -> tuple[list[Record], str]:
+        reply = logs.filter_log_events(**request, **({"nextToken": token} if token else {}))
+        return [_record_of(group, event) for event in reply["events"]], reply.get("nextToken", "")
+
+    return await read_pages(lambda token: aws.call("logs", lambda logs: page(logs, token)), ask.most)
+
+
+def _record_of(group: str, event: Any) -> Record:
+    time = datetime.fromtimestamp(event["timestamp"] / 1000, UTC)
+    # Lambda keeps a traceback in one event by ending its lines with a bare carriage return.
+    text = event["message"].replace("\r\n", "\n").replace("\r", "\n")
+    return Record(time, f"{group}/{event['logStreamName']}", text, str(event["eventId"]).zfill(64))
+
+
+def _merged(batches: Sequence[Batch]) -> Batch:
+    return Batch(
+        [record for batch in batches for record in batch.records],
+        any(batch.has_more for batch in batches),
+        [problem for batch in batches for problem in batch.problems],
+    )

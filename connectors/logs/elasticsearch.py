@@ -1,0 +1,194 @@
+"""Elasticsearch and OpenSearch, through the search API that they share. The default fields are those of ECS."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+from urllib.parse import quote
+
+from pydantic import BeforeValidator, Field, SecretStr
+
+from agents.ports import UpstreamError
+from agents.signatures.alarm import level_of
+from connectors.common.http import Reply, reading_reply
+from connectors.common.network import Network
+from connectors.common.settings import one_or_more
+from connectors.logs.aggregators import (
+    ERROR_PREFIX,
+    ERROR_WORDS,
+    LARGEST_PAGE_BYTES,
+    Aggregator,
+    AggregatorSettings,
+    Page,
+    Search,
+)
+from connectors.logs.records import Record
+
+_SERVICE = "Elasticsearch"
+_SERVER_SHARE_OF_TIMEOUT = 0.7
+"""The server then gives what it has found so far, before ARIA stops waiting."""
+_ERROR_LEVELS = ("error", "err", "fatal", "severe", "critical")
+
+Query = dict[str, Any]
+IndexName = Annotated[str, Field(pattern=r"^\.?[^\s/.][^\s/]*$")]
+FieldName = Annotated[str, Field(min_length=1)]
+
+
+class ElasticsearchSettings(AggregatorSettings):
+    type: Literal["elasticsearch"]
+    api_key: SecretStr | None = None
+    index: Annotated[tuple[IndexName, ...], BeforeValidator(one_or_more)] = Field(
+        default=("logs-*", "filebeat-*", "logstash-*"), min_length=1
+    )
+    time_field: FieldName = "@timestamp"
+    host_field: FieldName = "host.name"
+    message_field: FieldName = "message"
+    path_field: FieldName = "log.file.path"
+    level_field: FieldName = "log.level"
+    trace_field: FieldName = "error.stack_trace"
+
+
+class ElasticsearchSource(Aggregator):
+    name = "elasticsearch"
+    settings_model = ElasticsearchSettings
+
+    def __init__(self, settings: ElasticsearchSettings, network: Network) -> None:
+        key = settings.api_key.get_secret_value().strip() if settings.api_key else ""
+        super().__init__(_SERVICE, settings, network, key and f"ApiKey {key}")
+        self._settings = settings
+        self._indexes = ",".join(settings.index)
+
+    async def check(self) -> None:
+        """A search on a field that does not exist finds nothing and gives no error."""
+        settings = self._settings
+        fields = (settings.time_field, settings.host_field, settings.message_field)
+        has_fields = {"bool": {"filter": [{"exists": {"field": field}} for field in fields]}}
+        reply = await self._post({"size": 1, "_source": False, "query": has_fields})
+        with reading_reply(_SERVICE):
+            if not self._hits(reply.json()):
+                raise UpstreamError(
+                    "rejected", f"No record in {self._indexes} has all of {', '.join(fields)}; check the field names."
+                )
+
+    def _describe(self, search: Search) -> str:
+        words = "".join(f" {self._settings.message_field}:*{fragment}*" for fragment in search.fragments)
+        return f"{self._indexes} {self._settings.host_field}:({' OR '.join(search.hosts)}){words}"
+
+    async def _fetch(self, search: Search) -> Page:
+        reply = await self._post(self._body(search))
+        if reply.is_cut and search.limit > 1:
+            # Half a JSON document is of no use, so ask for fewer.
+            page = await self._fetch(replace(search, limit=max(search.limit // 8, 1)))
+            return replace(
+                page, gaps=[*page.gaps, f"fetched fewer records to stay under {LARGEST_PAGE_BYTES >> 20} MB"]
+            )
+        with reading_reply(_SERVICE):
+            answer = reply.json()
+            hits, gaps = self._hits(answer), _gaps(answer)
+            wanted = hits[: search.limit]
+            records = [record for hit in wanted if (record := self._record(hit))]
+        if len(records) < len(wanted):
+            gaps.append(f"some records have no `{self._settings.message_field}` field")
+        return Page(records if search.keeps_oldest else records[::-1], len(hits) > len(wanted), gaps)
+
+    async def _post(self, body: Query) -> Reply:
+        milliseconds = round(self._timeout_seconds * _SERVER_SHARE_OF_TIMEOUT * 1000)
+        return await self._http.request(
+            "POST",
+            f"/{quote(self._indexes, safe=',*:')}/_search",
+            json={**body, "timeout": f"{milliseconds}ms", "track_total_hits": False},
+            most_bytes=LARGEST_PAGE_BYTES,
+        )
+
+    def _hits(self, answer: Any) -> list[Any]:
+        if not answer["_shards"]["total"]:
+            raise UpstreamError("rejected", f"No index that ARIA may read matches {self._indexes}; check `index`.")
+        return list(answer["hits"]["hits"])
+
+    def _body(self, search: Search) -> Query:
+        settings = self._settings
+        edges = {"gte": search.start, "lt": search.before}
+        times = {name: round(time.timestamp() * 1000) for name, time in edges.items() if time}
+        filters = [
+            {"range": {settings.time_field: {**times, "format": "epoch_millis"}}},
+            _is_host(settings.host_field, search),
+            *map(self._holds, search.fragments),
+            *([self._is_error_like()] if search.only_errors else []),
+        ]
+        order = "asc" if search.keeps_oldest else "desc"
+        return {
+            "size": search.limit + 1,
+            "query": {"bool": {"filter": filters}},
+            "sort": [
+                # `numeric_type` gives milliseconds even where the field holds nanoseconds.
+                {settings.time_field: {"order": order, "numeric_type": "date", "unmapped_type": "date"}},
+                # The lines of a stack trace share one time. Filebeat's offset keeps them in order.
+                {"log.offset": {"order": order, "unmapped_type": "long"}},
+            ],
+            "_source": [settings.message_field, settings.path_field, settings.level_field, settings.trace_field],
+        }
+
+    def _holds(self, fragment: str) -> Query:
+        """A phrase search for OutOfMemoryError would miss java.lang.OutOfMemoryError, which is indexed as one word."""
+        fields = (self._settings.message_field, self._settings.trace_field)
+        return _any(*(_ignoring_case("wildcard", field, f"*{fragment}*") for field in fields))
+
+    def _is_error_like(self) -> Query:
+        settings = self._settings
+        return _any(
+            {"match": {settings.message_field: " ".join(ERROR_WORDS)}},
+            _ignoring_case("prefix", settings.message_field, ERROR_PREFIX),
+            *(_ignoring_case("term", settings.level_field, level) for level in _ERROR_LEVELS),
+        )
+
+    def _record(self, hit: Any) -> Record | None:
+        settings, document = self._settings, hit["_source"]
+        message, trace = _text_at(document, settings.message_field), _text_at(document, settings.trace_field)
+        if message is None and trace is None:
+            return None
+        text = "\n".join(filter(None, [message, trace]))
+        if (level := _text_at(document, settings.level_field)) and not level_of(text) and not text[:1].isspace():
+            text = f"{level.upper()} {text}"
+        path = _text_at(document, settings.path_field) or str(hit["_index"])
+        return Record(datetime.fromtimestamp(hit["sort"][0] / 1000, UTC), path, text)
+
+
+def _is_host(field: str, search: Search) -> Query:
+    """With no index template the field is text, in which `edge` would find `edge-01`. Its keyword twin is exact."""
+
+    def named_in(name: str) -> Query:
+        prefix = [_ignoring_case("prefix", name, search.host_prefix)] if search.host_prefix else []
+        return _any(*(_ignoring_case("term", name, host) for host in search.hosts), *prefix)
+
+    twin = f"{field}.keyword"
+    return _any(named_in(twin), {"bool": {"filter": [named_in(field)], "must_not": [{"exists": {"field": twin}}]}})
+
+
+def _any(*queries: Query) -> Query:
+    return {"bool": {"should": list(queries), "minimum_should_match": 1}}
+
+
+def _ignoring_case(kind: str, field: str, value: str) -> Query:
+    return {kind: {field: {"value": value, "case_insensitive": True}}}
+
+
+def _text_at(document: Mapping[str, Any], field: str) -> str | None:
+    """`log.file.path` may be three nested objects, one key with dots, or a mixture."""
+    if (value := document.get(field)) is not None:
+        return "\n".join(map(str, value)) if isinstance(value, list) else str(value)
+    inner = (
+        _text_at(value, field.removeprefix(f"{key}."))
+        for key, value in document.items()
+        if field.startswith(f"{key}.") and isinstance(value, dict)
+    )
+    return next((text for text in inner if text is not None), None)
+
+
+def _gaps(answer: Any) -> list[str]:
+    """A partial answer still comes with HTTP 200."""
+    gaps = ["the search ran out of time on the server"] if answer["timed_out"] else []
+    if failed := answer["_shards"]["failed"]:
+        gaps.append(f"{failed:d} of {answer['_shards']['total']:d} shards failed")
+    if skipped := answer.get("_clusters", {}).get("skipped"):
+        gaps.append(f"{skipped:d} of the remote clusters did not answer")
+    return gaps

@@ -1,0 +1,140 @@
+"""Reads Cloud Logging over gRPC.
+
+The SDK's friendlier `Client` is avoided: it has no timeout, and asks the metadata server about every entry.
+"""
+
+import asyncio
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+from urllib.parse import urlsplit
+
+from agents.ports import Failure, UpstreamError
+from agents.redaction.masking import redact
+from connectors.common.clouds.gcp import GcpSignIn
+from connectors.common.clouds.sdk import ca_bundle
+from connectors.common.http import LARGEST_REPLY, reading_reply
+from connectors.common.network import Network
+from connectors.logs.asking import Ask, Batch, quoted, read_pages
+from connectors.logs.gcp.entries import record_of
+from connectors.logs.gcp.settings import GcpSourceSettings
+from connectors.logs.records import Record
+
+_SERVICE = "Cloud Logging"
+_SDK = "google.cloud.logging_v2.services.logging_service_v2"
+_LARGEST_PAGE = 1_000
+_FAILURES: dict[str, tuple[Failure, str]] = {
+    "UNAUTHENTICATED": ("refused", "refused ARIA's credentials"),
+    "PERMISSION_DENIED": ("forbidden", "does not let ARIA's account read this project"),
+    "RESOURCE_EXHAUSTED": ("rate_limited", "is limiting ARIA's rate"),
+    "DEADLINE_EXCEEDED": ("timeout", "did not answer in time"),
+    "UNAVAILABLE": ("unreachable", "could not be reached, or its certificate is not trusted"),
+    "INTERNAL": ("unreachable", "failed"),
+    "UNKNOWN": ("garbled", "sent a reply that is not its API's; check `url` and any proxy"),
+    "UNIMPLEMENTED": ("garbled", "sent a reply that is not its API's; check `url` and any proxy"),
+}
+
+
+def filter_for(template: str, name: str, ask: Ask) -> str:
+    clauses = [
+        # The line ends before the bracket does, in case the template ends in a comment.
+        f"({template.replace('{name}', quoted(name))}\n)",
+        f'timestamp>="{ask.start.isoformat()}"',
+        f'timestamp<="{ask.end.isoformat()}"',
+        *map(quoted, ask.words),
+        *(["severity>=WARNING"] if ask.only_severe else []),
+    ]
+    return " AND ".join(clauses)
+
+
+class CloudLogging:
+    def __init__(self, settings: GcpSourceSettings, network: Network, sign_in: GcpSignIn) -> None:
+        self._url = settings.url or "https://logging.googleapis.com"
+        self._project = f"projects/{settings.project}"
+        self._network = network
+        self._sign_in = sign_in
+        self._client: Any = None
+
+    async def fetch(self, template: str, name: str, ask: Ask) -> Batch:
+        request = {
+            "resource_names": [self._project],
+            "filter": filter_for(template, name, ask),
+            "order_by": "timestamp asc" if ask.only_severe else "timestamp desc",
+            "page_size": min(ask.most, _LARGEST_PAGE),
+        }
+        return await read_pages(lambda token: self._page(request | {"page_token": token}), ask.most)
+
+    async def check(self, ask: Ask) -> None:
+        since = f'timestamp>="{ask.start.isoformat()}"'
+        await self._page({"resource_names": [self._project], "filter": since, "page_size": ask.most})
+
+    async def close(self) -> None:
+        if self._client:
+            await self._client.transport.close()
+
+    async def _page(self, request: dict[str, object]) -> tuple[list[Record], str]:
+        client = await self._connected()
+        from google.api_core.exceptions import GoogleAPICallError
+
+        async def attempt() -> tuple[list[Record], str]:
+            metadata = tuple((await self._sign_in.headers()).items())
+            seconds = self._network.settings.timeout_seconds
+            try:
+                # The pager would fetch further pages without limit, so only its first is used.
+                page = await client.list_log_entries(request=request, retry=None, timeout=seconds, metadata=metadata)
+            except GoogleAPICallError as error:
+                raise _failure(error) from None
+            with reading_reply(_SERVICE):
+                return await asyncio.to_thread(_records, page.entries), page.next_page_token
+
+        return await self._network.call(self._url, attempt)
+
+    async def _connected(self) -> Any:
+        if self._client is None:
+            sdk, authorities = await asyncio.to_thread(self._load)
+            if self._client is None:
+                transport = sdk.transports.LoggingServiceV2GrpcAsyncIOTransport(channel=self._channel(authorities))
+                self._client = sdk.LoggingServiceV2AsyncClient(transport=transport)
+        return self._client
+
+    def _load(self) -> tuple[Any, bytes | None]:
+        bundle = ca_bundle(self._network)
+        return import_module(_SDK), Path(bundle).read_bytes() if bundle else None
+
+    def _channel(self, authorities: bytes | None) -> Any:
+        import grpc
+
+        url = urlsplit(self._url)
+        options: dict[str, object] = {"grpc.enable_retries": 0, "grpc.max_receive_message_length": LARGEST_REPLY}
+        if url.scheme == "http":
+            return grpc.aio.insecure_channel(url.netloc, [*options.items(), ("grpc.enable_http_proxy", 0)])
+        if proxy := self._network.settings.proxy:
+            options["grpc.http_proxy"] = proxy
+        return grpc.aio.secure_channel(url.netloc, grpc.ssl_channel_credentials(authorities), list(options.items()))
+
+
+def _failure(error: Any) -> UpstreamError:
+    code = error.grpc_status_code.name if error.grpc_status_code else "UNKNOWN"
+    if known := _FAILURES.get(code):
+        return UpstreamError(known[0], f"{_SERVICE} {known[1]}.")
+    said = " ".join(redact(str(error.message)[:2000]).split())[:160].rstrip(".")
+    return UpstreamError("rejected", f"{_SERVICE} answered {code}: {said}.")
+
+
+def _records(entries: Any) -> list[Record]:
+    return [record_of(_as_json(type(entry).pb(entry))) for entry in entries]
+
+
+def _as_json(entry: Any) -> Any:
+    """Protobuf refuses a whole entry over one packed message of a type it has not loaded, so those are dropped."""
+    to_dict = import_module("google.protobuf.json_format").MessageToDict
+    if not entry.HasField("proto_payload"):
+        return to_dict(entry)
+    audit = import_module("google.cloud.audit.audit_log_pb2").AuditLog()
+    payload = {"@type": entry.proto_payload.type_url}
+    if entry.proto_payload.Unpack(audit):
+        audit.ClearField("service_data")
+        audit.status.ClearField("details")
+        payload = to_dict(audit)
+    entry.ClearField("proto_payload")
+    return to_dict(entry) | {"protoPayload": payload}

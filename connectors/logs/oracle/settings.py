@@ -1,0 +1,16 @@
+from typing import Literal
+
+from pydantic import Field, SecretStr
+
+from connectors.common.settings import Section
+
+
+class OracleSettings(Section):
+    type: Literal["oracle"]
+    hosts: tuple[str, ...] = Field(min_length=1)
+    """Globs for what tickets and logs call this database or its hosts. None of them is ever connected to."""
+    dsn: str = Field(min_length=1)
+    user: str = Field(min_length=1)
+    password: SecretStr
+    most_records: int = Field(default=5_000, ge=1, le=50_000)
+    baseline_records: int = Field(default=1_000, ge=0, le=50_000)

@@ -1,0 +1,117 @@
+"""Splunk, through the export endpoint, which streams its results and leaves no job to poll."""
+
+import json
+from datetime import UTC, datetime
+from typing import Annotated, Any, Literal
+
+from pydantic import BeforeValidator, Field, SecretStr
+
+from agents.ports import UpstreamError
+from agents.redaction.masking import redact
+from connectors.common.http import Reply, reading_reply
+from connectors.common.network import Network
+from connectors.common.settings import one_or_more
+from connectors.logs.aggregators import (
+    ERROR_PREFIX,
+    ERROR_WORDS,
+    LARGEST_PAGE_BYTES,
+    Aggregator,
+    AggregatorSettings,
+    Page,
+    Search,
+)
+from connectors.logs.records import Record
+
+_SERVICE = "Splunk"
+_EXPORT = "/services/search/v2/jobs/export"
+_ERROR_TERMS = " OR ".join(f'"{term}"' for term in (*ERROR_WORDS, f"{ERROR_PREFIX}*"))
+# `_time` is exported in the account's own zone, by a name such as IST. A copy of it stays a number.
+_COLUMNS = "eval epoch=_time | fields epoch, source, _raw"
+
+IndexName = Annotated[str, Field(pattern=r"^[A-Za-z0-9_*-]+$")]
+
+
+class SplunkSettings(AggregatorSettings):
+    type: Literal["splunk"]
+    token: SecretStr | None = None
+    index: Annotated[tuple[IndexName, ...], BeforeValidator(one_or_more)] = Field(default=("*",), min_length=1)
+    host_field: str = Field(default="host", pattern=r"^[A-Za-z_][A-Za-z0-9_.]*$")
+
+
+class SplunkSource(Aggregator):
+    name = "splunk"
+    settings_model = SplunkSettings
+
+    def __init__(self, settings: SplunkSettings, network: Network) -> None:
+        token = settings.token.get_secret_value().strip() if settings.token else ""
+        if not token and not settings.user:
+            raise ValueError("it needs `token`, or `user` and `password`")
+        super().__init__(_SERVICE, settings, network, token and f"Bearer {token}")
+        self._settings = settings
+        self._indexes = " OR ".join(f'index="{index}"' for index in settings.index)
+
+    async def check(self) -> None:
+        """Splunk answers with no events, and no error, for an index that is absent or closed to the account."""
+        field = self._settings.host_field
+        page = await self._export(f'search ({self._indexes}) {field}="*" | head 1 | {_COLUMNS}', earliest_time="-24h")
+        if not page.records:
+            raise UpstreamError(
+                "rejected", "Splunk shows ARIA no event from the last day; check `index`, `host_field` and its role."
+            )
+
+    def _describe(self, search: Search) -> str:
+        # `Search` holds no character that can end a quoted string, start a macro or act as a wildcard.
+        hosts = (*search.hosts, f"{search.host_prefix}*") if search.host_prefix else search.hosts
+        any_host = " OR ".join(f'{self._settings.host_field}="{host}"' for host in hosts)
+        terms = [f'"*{fragment}*"' for fragment in search.fragments]
+        if search.only_errors:
+            terms.append(f"({_ERROR_TERMS})")
+        return " ".join([f"search ({self._indexes}) ({any_host})", *terms])
+
+    async def _fetch(self, search: Search) -> Page:
+        # Events flow newest first, and `tail` gives the last of them in reverse.
+        cut = f"{'tail' if search.keeps_oldest else 'head'} {search.limit + 1}"
+        edges = {"earliest_time": search.start, "latest_time": search.before}
+        times = {name: f"{time.timestamp():.3f}" for name, time in edges.items() if time}
+        page = await self._export(f"{self._describe(search)} | {cut} | {_COLUMNS}", **times)
+        kept = page.records[: search.limit]
+        return Page(
+            kept if search.keeps_oldest else kept[::-1], page.has_more or len(page.records) > len(kept), page.gaps
+        )
+
+    async def _export(self, spl: str, **times: str) -> Page:
+        form = {"search": spl, "output_mode": "json", **times}
+        reply = await self._http.request("POST", _EXPORT, data=form, most_bytes=LARGEST_PAGE_BYTES)
+        with reading_reply(_SERVICE):
+            return _read_stream(reply)
+
+
+def _read_stream(reply: Reply) -> Page:
+    """The records stay in the order that they came in."""
+    lines = reply.body.split(b"\n")
+    rows = [json.loads(line.decode(errors="replace")) for line in lines[: -1 if reply.is_cut else None] if line.strip()]
+    if not all(row.keys() & {"preview", "result", "messages"} for row in rows):
+        raise ValueError("not an export")
+    records = [_record(row["result"]) for row in rows if "result" in row and not row.get("preview")]
+    messages = [message for row in rows for message in row.get("messages", ())]
+    errors = [_said(message) for message in messages if message["type"] in ("FATAL", "ERROR")]
+    if errors and not records:
+        raise UpstreamError("rejected", f"{errors[0]}.")
+    gaps = [*errors, *(_said(message) for message in messages if message["type"] == "WARN")][:2]
+    if reply.is_cut:
+        gaps.append(f"Splunk's reply was cut at {LARGEST_PAGE_BYTES >> 20} MB")
+    return Page(records, reply.is_cut, gaps)
+
+
+def _record(result: dict[str, Any]) -> Record:
+    time = datetime.fromtimestamp(float(result["epoch"]), UTC)
+    return Record(time, _joined(result.get("source", "splunk"), " "), _joined(result.get("_raw", ""), "\n"))
+
+
+def _joined(value: str | list[str], separator: str) -> str:
+    """A field with several values comes as a list."""
+    return value if isinstance(value, str) else separator.join(value)
+
+
+def _said(message: dict[str, str]) -> str:
+    return f"Splunk said: {' '.join(redact(message['text'][:2000]).split())[:160].rstrip('.')}"

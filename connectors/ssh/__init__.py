@@ -1,6 +1,0 @@
-"""Reads logs from hosts over SFTP and runs a few fixed probes: no writes, and host keys always checked."""
-
-from connectors.ssh.settings import SshSettings
-from connectors.ssh.source import SshSource
-
-__all__ = ["SshSettings", "SshSource"]

@@ -1,0 +1,1 @@
+"""The schema, as an ordered list of changes."""

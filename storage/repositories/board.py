@@ -1,0 +1,236 @@
+"""Where each ticket is shown: on its own card, folded under another's, or in a digest."""
+
+import re
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+
+from agents.advisers.storms import BUSY_WITHIN, STORM_LASTS, Profile, Recent, waits_for_its_verdict
+from agents.models import Incident
+from agents.models.board import AlertState, Entry
+from agents.models.filing import MARKER
+from storage.drivers.database import Database, Query, Row, moment, now_ms
+from storage.repositories.alerts import set_board_ticket
+from storage.repositories.filings import filing_of
+from storage.repositories.leads import Leads, stored_profile
+from storage.repositories.posts import SOMEONE_IS_WAITING, add_card, put_posts_to_sleep, redraw_card, wake_posts
+
+DIGEST_PREFIX = "digest-"
+_CARDS_IN_THE_QUEUE = 10
+_TICKETS_A_DIGEST = 20
+_LONGEST_WAIT_FOR_A_LEAD = timedelta(seconds=30)
+_FOLLOWED_FOR = timedelta(days=14)
+
+_ENTRIES = """
+    SELECT filings.*, incidents.ticket, incidents.placement, incidents.under, incidents.channel, posts.ts,
+           proposals.state AS note_state, alerts.sender, alerts.resolved_at, runs.status AS run_status
+    FROM incidents
+    JOIN posts ON posts.key = 'card:' || incidents.incident_number
+    LEFT JOIN proposals ON proposals.id = shown_run_id
+    LEFT JOIN alerts ON alerts.incident_number = incidents.incident_number
+    LEFT JOIN runs ON runs.run_id = shown_run_id AND alerts.sender IS NOT NULL
+    LEFT JOIN filings ON filings.incident_number = alerts.incident_number AND filings.kind = 'incident'"""
+_PROFILES = """SELECT incident_number, channel, priority, profile, arrived_at, sender
+               FROM incidents LEFT JOIN alerts USING (incident_number)"""
+_CARD_NUMBER = """coalesce(
+    (SELECT min(incident_number) FROM filings WHERE kind = 'incident' AND state = 'filed' AND record_key = :number),
+    :number)"""
+"""A ticket that was opened from an alert is shown on the alert's card."""
+
+
+def _ago(duration: timedelta) -> int:
+    return now_ms() - round(duration.total_seconds() * 1000)
+
+
+def place_new_ticket(query: Query, ticket: Incident, run_id: str, channel: str, may_wait: bool) -> bool:
+    """False if it is on the board already."""
+    priority = int(ticket.priority[1])
+    waits = may_wait and waits_for_its_verdict(priority, ticket.ci, _recent(query, channel))
+    is_new = query(
+        """INSERT INTO incidents (incident_number, shown_run_id, ticket, is_open, channel, ci, priority, placement,
+                                  arrived_at, joined_at)
+           VALUES (:number, :run_id, :ticket, :is_open, :channel, :ci, :priority, :placement, :now, :now)
+           ON CONFLICT DO NOTHING RETURNING 1""",
+        number=ticket.number,
+        run_id=run_id,
+        ticket=ticket.model_dump_json(exclude={"description"}),
+        is_open=int(ticket.is_open),
+        channel=channel,
+        ci=ticket.ci,
+        priority=priority,
+        placement="held" if waits else "card",
+        now=now_ms(),
+    )
+    if is_new:
+        add_card(query, ticket.number, channel, priority, is_asleep=waits)
+    return bool(is_new)
+
+
+def _recent(query: Query, channel: str) -> list[Recent]:
+    """The latest tickets, and the latest P1s, which a flood of others would push out."""
+    latest = """SELECT * FROM (
+        SELECT incident_number, priority, ci, profile, arrived_at FROM incidents
+        WHERE arrived_at >= :since AND channel = :channel AND priority <= {0} ORDER BY arrived_at DESC LIMIT 10
+    ) p{0}"""
+    sql = f"{latest.format(5)} UNION {latest.format(1)} ORDER BY arrived_at"
+    rows = query(sql, channel=channel, since=_ago(BUSY_WITHIN))
+    return [Recent(row["priority"], row["ci"], row["profile"] and stored_profile(row["profile"])) for row in rows]
+
+
+@dataclass(frozen=True)
+class Board:
+    _db: Database
+
+    async def entry(self, number: str) -> Entry | None:
+        rows = await self._db.rows(f"{_ENTRIES} WHERE incidents.incident_number = {_CARD_NUMBER}", number=number)
+        return _entry(rows[0]) if rows else None
+
+    async def card_number(self, number: str) -> str:
+        return str((await self._db.rows(f"SELECT {_CARD_NUMBER} AS number", number=number))[0]["number"])
+
+    async def alert_behind(self, ticket: Incident) -> str | None:
+        """The alert that this ticket was opened from. Until ServiceNow's reply is stored, only its marker tells."""
+        marked = re.search(rf"{MARKER}([0-9a-f]{{32}})", ticket.description)
+        rows = await self._db.rows(
+            """SELECT incident_number FROM filings WHERE kind = 'incident'
+               AND ((state = 'filed' AND record_key = :number) OR (state <> 'filed' AND id = :id))""",
+            number=ticket.number,
+            id=marked[1] if marked else "",
+        )
+        return rows[0]["incident_number"] if rows else None
+
+    async def under(self, number: str) -> list[Entry]:
+        """In the order that they joined."""
+        sql = f"{_ENTRIES} WHERE under = :number ORDER BY joined_at, incidents.incident_number"
+        return list(map(_entry, await self._db.rows(sql, number=number)))
+
+    async def open_tickets(self, limit: int) -> list[Entry]:
+        """The most urgent first."""
+        sql = f"""{_ENTRIES} WHERE is_open = 1 AND arrived_at >= :since
+                  ORDER BY incidents.priority, arrived_at DESC LIMIT :limit"""
+        return list(map(_entry, await self._db.rows(sql, since=_ago(_FOLLOWED_FOR), limit=limit)))
+
+    async def followed(self, limit: int) -> list[Entry]:
+        """The recent tickets that may still change. A resolved one is yet to be closed, and may be reopened."""
+        sql = f"{_ENTRIES} WHERE arrived_at >= :since ORDER BY is_open DESC, arrived_at DESC LIMIT :limit"
+        return list(map(_entry, await self._db.rows(sql, since=_ago(_FOLLOWED_FOR), limit=limit)))
+
+    async def update_ticket(self, ticket: Incident) -> bool:
+        """False if nothing that the card shows has changed."""
+
+        def work(query: Query) -> bool:
+            if is_changed := set_board_ticket(query, ticket):
+                redraw_card(query, ticket.number)
+            return is_changed
+
+        return await self._db.transaction(work)
+
+    async def set_profile(self, number: str, profile: Profile) -> None:
+        sql = "UPDATE incidents SET profile = :profile WHERE incident_number = :number"
+        await self._db.rows(sql, number=number, profile=profile.model_dump_json())
+
+    async def give_card(self, number: str) -> bool:
+        """For someone who asked, so it goes to the front of the queue. False if it has one already."""
+        shown = await self.card_number(number)
+        return await self._db.transaction(lambda query: _give_card(query, shown, SOMEONE_IS_WAITING))
+
+    async def settle(self) -> None:
+        """Fold the diagnosed tickets that were waiting, or give them cards; then digest what Slack cannot take."""
+        await self._db.transaction(_fold_or_release)
+        await self._db.transaction(_digest_backlog)
+
+
+def _give_card(query: Query, number: str, priority: int | None = None) -> bool:
+    before = query("SELECT under FROM incidents WHERE incident_number = :number AND placement <> 'card'", number=number)
+    if before:
+        _place(query, number, "card", "")
+        wake_posts(query, number, priority)
+        redraw_card(query, before[0]["under"])
+    return bool(before)
+
+
+def _place(query: Query, number: str, placement: str, under: str) -> None:
+    query(
+        "UPDATE incidents SET placement = :placement, under = :under, joined_at = :now WHERE incident_number = :number",
+        number=number,
+        placement=placement,
+        under=under,
+        now=now_ms(),
+    )
+
+
+def _fold_or_release(query: Query) -> None:
+    held = query(f"{_PROFILES} WHERE placement = 'held' AND profile IS NOT NULL ORDER BY priority, arrived_at")
+    if not held:
+        return
+    leads = Leads(
+        query(
+            f"""{_PROFILES} WHERE placement IN ('card', 'digest') AND joined_at >= :since AND is_open = 1
+                ORDER BY arrived_at""",
+            since=_ago(STORM_LASTS),
+        ),
+        awaited_since=_ago(_LONGEST_WAIT_FOR_A_LEAD),
+    )
+    for row in held:
+        if lead := leads.first_for(row):
+            _place(query, row["incident_number"], "folded", lead)
+            query("UPDATE incidents SET joined_at = :now WHERE incident_number = :number", number=lead, now=now_ms())
+            redraw_card(query, lead)
+        elif not leads.one_is_awaited_by(row):
+            _give_card(query, row["incident_number"])
+            leads.add(row)
+
+
+def _digest_backlog(query: Query) -> None:
+    queued = query(
+        """SELECT incident_number, channel, priority FROM posts
+           WHERE revision > sent_revision AND content IS NULL AND ts IS NULL AND attempted_at IS NULL
+           ORDER BY priority, created_at"""
+    )
+    for channel in {row["channel"] for row in queued}:
+        cards = [
+            row for row in queued if row["channel"] == channel and not row["incident_number"].startswith(DIGEST_PREFIX)
+        ]
+        _digest(query, channel, [row["incident_number"] for row in cards[_CARDS_IN_THE_QUEUE:] if row["priority"] >= 3])
+
+
+def _digest(query: Query, channel: str, numbers: Sequence[str]) -> None:
+    if not numbers:
+        return
+    latest = query(
+        """SELECT under, count(*) AS size FROM incidents WHERE placement = 'digest' AND joined_at >= :since
+           AND channel = :channel GROUP BY under ORDER BY max(joined_at) DESC LIMIT 1""",
+        channel=channel,
+        since=_ago(BUSY_WITHIN),
+    )
+    digest, size = (latest[0]["under"], latest[0]["size"]) if latest else ("", _TICKETS_A_DIGEST)
+    for number in numbers:
+        if size >= _TICKETS_A_DIGEST:
+            digest, size = f"{DIGEST_PREFIX}{uuid.uuid4().hex}", 0
+            add_card(query, digest, channel, priority=2, is_asleep=False)
+        _place(query, number, "digest", digest)
+        put_posts_to_sleep(query, number)
+        redraw_card(query, digest)
+        size += 1
+
+
+def _entry(row: Row) -> Entry:
+    return Entry(
+        ticket=Incident.model_validate_json(row["ticket"]),
+        placement=row["placement"],
+        under=row["under"],
+        channel=row["channel"],
+        ts=row["ts"],
+        note_state=row["note_state"] or "",
+        alert=_alert(row) if row["sender"] else None,
+    )
+
+
+def _alert(row: Row) -> AlertState:
+    return AlertState(
+        sender=row["sender"],
+        resolved_at=row["resolved_at"] and moment(row["resolved_at"]),
+        has_verdict=row["run_status"] != "running",
+        opening=filing_of(row) if row["id"] else None,
+    )

@@ -1,0 +1,148 @@
+"""Fixes, from proposal to result. Each move is conditional on the state before it, and is audited with it."""
+
+import uuid
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from agents.models.acting import ARIA, Fix, FixState, Plan
+from storage.drivers.database import Database, Query, Row, milliseconds, moment, now_ms
+from storage.repositories.audit import record
+from storage.repositories.pause import PAUSED_BY
+from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_post, redraw_card
+
+_COOLING_DOWN = """
+    SELECT 1 FROM fixes WHERE name = :name AND subject = :subject AND state <> 'not_run'
+    AND (state IN ('running', 'verifying') OR started_at > :since) LIMIT 1"""
+
+
+class Move(NamedTuple):
+    to: FixState
+    summary: str
+    """For the audit trail."""
+    actor: str = ARIA
+    reply: Content | None = None
+    event: str = ""
+    """By default, the new state names it."""
+
+
+@dataclass(frozen=True)
+class Fixes:
+    _db: Database
+
+    async def get(self, fix_id: str) -> Fix | None:
+        return next(iter(await self._where("id = :id", id=fix_id)), None)
+
+    async def shown(self, incident_number: str) -> Fix | None:
+        latest = "incident_number = :number AND state <> 'superseded' ORDER BY proposed_at DESC LIMIT 1"
+        return next(iter(await self._where(latest, number=incident_number)), None)
+
+    async def unfinished(self) -> list[str]:
+        return [row["id"] for row in await self._db.rows("SELECT id FROM fixes WHERE state IN ('approved', 'running')")]
+
+    async def overdue(self) -> list[Fix]:
+        return await self._where("state = 'waiting' AND expires_at <= :now", now=now_ms())
+
+    async def due_for_a_look(self, most: int) -> list[Fix]:
+        due = "state = 'verifying' AND look_at <= :now ORDER BY look_at LIMIT :most"
+        return await self._where(due, now=now_ms(), most=most)
+
+    async def look_again_in(self, fix: Fix, seconds: float) -> None:
+        sql = "UPDATE fixes SET look_at = :at WHERE id = :id"
+        await self._db.rows(sql, id=fix.id, at=now_ms() + round(seconds * 1000))
+
+    async def is_cooling_down(self, plan: Plan) -> bool:
+        return bool(await self._db.rows(_COOLING_DOWN, **_cool_down_of(plan)))
+
+    async def move(self, fix: Fix, move: Move, *, before: Sequence[FixState] = (), **columns: str) -> bool:
+        """False unless it is still in the state that it was read in, or in one of `before`."""
+        return await self._db.transaction(lambda query: _move(query, fix, move, before, columns))
+
+    async def escalate(self, fix: Fix, move: Move) -> bool:
+        """False if someone has already, or it no longer waits."""
+
+        def work(query: Query) -> bool:
+            is_first = query("SELECT 1 FROM fixes WHERE id = :id AND escalated_by = ''", id=fix.id)
+            return bool(is_first) and _move(query, fix, move, ["waiting"], {"escalated_by": move.actor})
+
+        return await self._db.transaction(work)
+
+    async def replace(self, old: Fix, new: Fix, move: Move) -> bool:
+        """The new one has another id, so a click on what was shown before cannot approve it."""
+
+        def work(query: Query) -> bool:
+            if was_waiting := _move(query, old, move, ["waiting"], {}):
+                propose_fix(query, new, move.actor)
+            return was_waiting
+
+        return await self._db.transaction(work)
+
+    async def claim(self, fix: Fix) -> bool:
+        """The one commit that lets it be sent. What another replica or a person did meanwhile is seen here."""
+
+        def work(query: Query) -> bool:
+            if query(_COOLING_DOWN, **_cool_down_of(fix.plan)) or (fix.decided_by == ARIA and query(PAUSED_BY)):
+                return False
+            move = Move("running", f"Started: {fix.plan.action.summary}.")
+            return _move(query, fix, move, ["approved"], {"started_at": now_ms()})
+
+        return await self._db.transaction(work)
+
+    async def _where(self, condition: str, **values: object) -> list[Fix]:
+        return list(map(_fix, await self._db.rows(f"SELECT * FROM fixes WHERE {condition}", **values)))
+
+
+def propose_fix(query: Query, fix: Fix, actor: str = ARIA) -> None:
+    plan = fix.plan
+    query(
+        """INSERT INTO fixes (id, run_id, incident_number, name, subject, plan, state, reason, proposed_at, expires_at,
+                              decided_by)
+           VALUES (:id, :run_id, :incident_number, :name, :subject, :plan, :state, :reason, :now, :expires_at,
+                   :decided_by)""",
+        **fix.model_dump(include={"id", "run_id", "incident_number", "state", "reason", "decided_by"}),
+        name=plan.offer.name,
+        subject=plan.action.subject,
+        plan=plan.model_dump_json(),
+        now=now_ms(),
+        expires_at=milliseconds(fix.expires_at),
+    )
+    outcome = {"approved": "auto", "waiting": "approve"}.get(fix.state, "forbid")
+    summary = f"Proposed: {plan.action.summary}. Policy says {outcome}. {fix.reason}"
+    facts = {"request": plan.action.request, "parameters": plan.parameters, "chosen_by": plan.chosen_by}
+    _audit(query, fix, Move(fix.state, summary, actor, event="proposed"), policy=outcome, **facts)
+
+
+def withdraw_fixes(query: Query, incident_number: str) -> None:
+    """For a verdict that is replaced. A fix that was approved goes its way."""
+    sql = """SELECT * FROM fixes WHERE incident_number = :number
+             AND state IN ('waiting', 'forbidden', 'rejected', 'expired', 'not_run')"""
+    for fix in map(_fix, query(sql, number=incident_number)):
+        _move(query, fix, Move("superseded", "A newer look replaced the verdict that the fix was for."), (), {})
+
+
+def _move(query: Query, fix: Fix, move: Move, before: Sequence[FixState], columns: Row) -> bool:
+    [row] = query("SELECT state FROM fixes WHERE id = :id", id=fix.id)
+    if row["state"] not in (before or [fix.state]):
+        return False
+    changes = ", ".join(f"{name} = :{name}" for name in ("state", *columns))
+    query(f"UPDATE fixes SET {changes} WHERE id = :id", id=fix.id, state=move.to, **columns)
+    _audit(query, fix, move)
+    if move.reply:
+        add_post(query, f"fix:{uuid.uuid4().hex}", fix.incident_number, SOMEONE_IS_WAITING, move.reply)
+    redraw_card(query, fix.incident_number)
+    return True
+
+
+def _audit(query: Query, fix: Fix, move: Move, **facts: object) -> None:
+    about = {"fix_id": fix.id, "fix": fix.plan.offer.name, "target": fix.plan.action.subject, **facts}
+    record(query, move.actor, f"fix_{move.event or move.to}", fix.incident_number, summary=move.summary, **about)
+
+
+def _cool_down_of(plan: Plan) -> Row:
+    since = now_ms() - round(plan.offer.cool_down_minutes * 60_000)
+    return {"name": plan.offer.name, "subject": plan.action.subject, "since": since}
+
+
+def _fix(row: Row) -> Fix:
+    times = {name: row[name] and moment(row[name]) for name in ("expires_at", "started_at")}
+    return Fix.model_validate(row | times | {"plan": Plan.model_validate_json(row["plan"])})

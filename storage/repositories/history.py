@@ -1,0 +1,46 @@
+"""Past runs, found by their indexed columns so that a list stays quick however many there are."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from storage.drivers.database import Database
+from storage.repositories.runs import Run, run_of
+
+
+@dataclass(frozen=True)
+class RunFilter:
+    since: datetime | None = None
+    until: datetime | None = None
+    status: str | None = None
+    error_class: str | None = None
+    band: str | None = None
+    incident_number: str | None = None
+
+
+@dataclass(frozen=True)
+class History:
+    _db: Database
+
+    async def runs(self, wanted: RunFilter, limit: int, offset: int = 0) -> tuple[list[tuple[Run, str | None]], int]:
+        """A page of runs, newest first, each with its note's state; and how many there are in all."""
+        conditions = {
+            "started_at >= :since": wanted.since and round(wanted.since.timestamp() * 1000),
+            "started_at <= :until": wanted.until and round(wanted.until.timestamp() * 1000),
+            "status = :status": wanted.status,
+            "error_class = :error_class": wanted.error_class,
+            "band = :band": wanted.band,
+            "incident_number = :incident_number": wanted.incident_number,
+        }
+        given = {condition: value for condition, value in conditions.items() if value is not None}
+        where = " AND ".join(given) or "1 = 1"
+        values = {condition.partition(":")[2]: value for condition, value in given.items()}
+        page = f"SELECT run_id FROM runs WHERE {where} ORDER BY started_at DESC LIMIT :limit OFFSET :offset"
+        rows = await self._db.rows(
+            f"""SELECT runs.*, proposals.state AS note_state FROM runs LEFT JOIN proposals ON proposals.id = runs.run_id
+                WHERE runs.run_id IN ({page}) ORDER BY started_at DESC""",
+            limit=limit,
+            offset=offset,
+            **values,
+        )
+        total = (await self._db.rows(f"SELECT count(*) AS n FROM runs WHERE {where}", **values))[0]["n"]
+        return [(run_of(row), row["note_state"]) for row in rows], total

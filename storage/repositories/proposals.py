@@ -1,0 +1,181 @@
+"""Work notes that wait for a decision. A conditional update picks one winner however many people click."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+from agents.models import Proposal, Report
+from agents.models.acting import ARIA
+from agents.remediation.policy import Ruling
+from storage.drivers.database import Database, Query, Row, moment, now_ms
+from storage.repositories.audit import record
+from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_post, redraw_card
+
+
+@dataclass(frozen=True)
+class Decision:
+    state: Literal["approved", "rejected"]
+    user: str
+    user_name: str
+    edited_note: str | None = None
+
+
+@dataclass(frozen=True)
+class Proposals:
+    _db: Database
+
+    async def get(self, proposal_id: str) -> Proposal | None:
+        rows = await self._db.rows("SELECT * FROM proposals WHERE id = :id", id=proposal_id)
+        return _proposal(rows[0]) if rows else None
+
+    async def of_run(self, incident_number: str, run_id: str) -> Proposal | None:
+        sql = "SELECT * FROM proposals WHERE incident_number = :number AND run_id = :id AND state <> 'superseded'"
+        rows = await self._db.rows(sql, number=incident_number, id=run_id)
+        return _proposal(rows[0]) if rows else None
+
+    async def count(self, state: str) -> int:
+        return int(
+            (await self._db.rows("SELECT count(*) AS n FROM proposals WHERE state = :state", state=state))[0]["n"]
+        )
+
+    async def due_to_write(self) -> list[str]:
+        rows = await self._db.rows(
+            "SELECT id FROM proposals WHERE state = 'approved' AND retry_at <= :now", now=now_ms()
+        )
+        return [row["id"] for row in rows]
+
+    async def decide(self, proposal_id: str, decision: Decision, reply: Content | None = None) -> bool:
+        """False if it was no longer waiting."""
+
+        def work(query: Query) -> bool:
+            won = query(
+                """UPDATE proposals SET state = :state, decided_by = :user, decided_by_name = :name, decided_at = :now,
+                       note = coalesce(:note, note), edited = :edited
+                   WHERE id = :id AND state = 'waiting' RETURNING incident_number""",
+                id=proposal_id,
+                state=decision.state,
+                user=decision.user,
+                name=decision.user_name,
+                note=decision.edited_note,
+                edited=int(decision.edited_note is not None),
+                now=now_ms(),
+            )
+            for row in won:
+                _audit_decision(query, row["incident_number"], proposal_id, decision)
+                _tell(query, row["incident_number"], f"decided:{proposal_id}", reply)
+            return bool(won)
+
+        return await self._db.transaction(work)
+
+    async def extend_to_related(self, proposal_id: str, most: int, decision: Decision) -> int:
+        """Approve an approved note for the first tickets folded under its card. Gives how many."""
+
+        def work(query: Query) -> int:
+            lead = query("SELECT * FROM proposals WHERE id = :id AND state IN ('approved', 'written')", id=proposal_id)
+            if not lead:
+                return 0
+            approved = query(
+                """UPDATE proposals SET state = 'approved', note = :note, edited = :edited, band = '',
+                       decided_by = :user, decided_by_name = :name, decided_at = :now
+                   WHERE state = 'waiting' AND id IN (
+                       SELECT shown_run_id FROM incidents WHERE under = :lead
+                       ORDER BY joined_at, incident_number LIMIT :most
+                   ) RETURNING id, incident_number""",
+                note=lead[0]["note"],
+                edited=lead[0]["edited"],
+                lead=lead[0]["incident_number"],
+                most=most,
+                user=decision.user,
+                name=decision.user_name,
+                now=now_ms(),
+            )
+            for row in approved:
+                _audit_decision(query, row["incident_number"], row["id"], decision)
+            redraw_card(query, lead[0]["incident_number"])
+            return len(approved)
+
+        return await self._db.transaction(work)
+
+    async def hand_to_a_person(self, proposal: Proposal, reason: str) -> None:
+        """For an unattended note that policy no longer lets go."""
+
+        def work(query: Query) -> None:
+            sql = """UPDATE proposals SET state = 'waiting', reason = :reason, decided_by = '', decided_at = NULL,
+                         problem = '' WHERE id = :id AND state = 'approved' RETURNING 1"""
+            if query(sql, id=proposal.id, reason=reason):
+                _audit(query, ARIA, "waiting", proposal.incident_number, proposal.id, f"It needs approval. {reason}")
+                redraw_card(query, proposal.incident_number)
+
+        await self._db.transaction(work)
+
+    async def set_write_attempted(self, proposal_id: str, attempted: bool) -> None:
+        sql = "UPDATE proposals SET write_attempted = :attempted WHERE id = :id"
+        await self._db.rows(sql, id=proposal_id, attempted=int(attempted))
+
+    async def record_write(
+        self,
+        proposal: Proposal,
+        state: Literal["approved", "written", "unwritten"],
+        problem: str = "",
+        retry_seconds: float = 0,
+        reply: Content | None = None,
+    ) -> None:
+        def work(query: Query) -> None:
+            was_approved = query(
+                """UPDATE proposals SET state = :state, problem = :problem, retry_at = :at
+                   WHERE id = :id AND state = 'approved' RETURNING 1""",
+                id=proposal.id,
+                state=state,
+                problem=problem,
+                at=now_ms() + round(retry_seconds * 1000),
+            )
+            if was_approved and state != "approved":
+                _audit(query, ARIA, state, proposal.incident_number, proposal.id, problem)
+            if (state, problem) != (proposal.state, proposal.problem):
+                _tell(query, proposal.incident_number, f"{state}:{proposal.id}", reply)
+
+        await self._db.transaction(work)
+
+
+def propose_note(query: Query, run_id: str, report: Report, note: str, ruling: Ruling) -> None:
+    """An unattended note has no band, since only a person's decision says whether a verdict was right."""
+    is_unattended, number = ruling.outcome == "auto", report.incident.number
+    query(
+        """INSERT INTO proposals (id, run_id, incident_number, note, state, band, reason, decided_by, decided_at)
+           VALUES (:id, :id, :number, :note, :state, :band, :reason, :by, :at)""",
+        id=run_id,
+        number=number,
+        note=note,
+        state={"auto": "approved", "approve": "waiting", "forbid": "forbidden"}[ruling.outcome],
+        band=report.finding.band if report.finding and not is_unattended else "",
+        reason=ruling.reason,
+        by=ARIA if is_unattended else "",
+        at=now_ms() if is_unattended else None,
+    )
+    _audit(query, ARIA, "proposed", number, run_id, f"Policy says {ruling.outcome}. {ruling.reason}")
+
+
+def withdraw_notes(query: Query, incident_number: str) -> None:
+    sql = "UPDATE proposals SET state = 'superseded' WHERE incident_number = :number AND state = 'waiting' RETURNING id"
+    for row in query(sql, number=incident_number):
+        _audit(query, ARIA, "superseded", incident_number, row["id"], "A newer look replaced its verdict.")
+
+
+def _audit_decision(query: Query, number: str, proposal_id: str, decision: Decision) -> None:
+    edited = "" if decision.edited_note is None else "It was edited first."
+    _audit(query, decision.user, decision.state, number, proposal_id, edited)
+
+
+def _audit(query: Query, actor: str, event: str, number: str, proposal_id: str, more: str) -> None:
+    told = {"waiting": "held", "unwritten": "not written", "superseded": "withdrawn"}.get(event, event)
+    summary = f"The work note was {told}. {more}".strip()
+    record(query, actor, f"note_{event}", number, summary=summary, run_id=proposal_id)
+
+
+def _tell(query: Query, incident_number: str, key: str, reply: Content | None) -> None:
+    redraw_card(query, incident_number)
+    if reply:
+        add_post(query, key, incident_number, SOMEONE_IS_WAITING, reply)
+
+
+def _proposal(row: Row) -> Proposal:
+    return Proposal.model_validate(row | {"decided_at": row["decided_at"] and moment(row["decided_at"])})

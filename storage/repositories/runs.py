@@ -1,0 +1,259 @@
+"""Runs, and which of an incident's runs its card shows."""
+
+import uuid
+from dataclasses import dataclass, replace
+from datetime import datetime
+from typing import Literal
+
+from agents.common.windows import WindowRequest
+from agents.models import Report
+from agents.models.acting import Fix
+from agents.remediation.policy import Ruling
+from storage.drivers.database import Database, Query, Row, milliseconds, moment, now_ms
+from storage.repositories.board import place_new_ticket
+from storage.repositories.deliveries import queue_notification
+from storage.repositories.fixes import propose_fix, withdraw_fixes
+from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_post, redraw_card, verdict_key
+from storage.repositories.proposals import propose_note, withdraw_notes
+
+Origin = Literal["command", "poll", "webhook", "retriage", "second_look", "hint", "api"]
+Status = Literal["running", "success", "partial", "failed"]
+_NEEDS_APPROVAL = Ruling("approve", "")
+
+
+@dataclass(frozen=True)
+class Run:
+    run_id: str
+    origin: Origin
+    requested_by: str
+    window: WindowRequest
+    status: Status
+    report: Report
+    started_at: datetime
+    ended_at: datetime | None = None
+
+    @classmethod
+    def new(cls, report: Report, origin: Origin, requested_by: str = "", window: WindowRequest | None = None) -> "Run":
+        return cls(
+            uuid.uuid4().hex, origin, requested_by, window or WindowRequest(), "running", report, moment(now_ms())
+        )
+
+    @property
+    def incident_number(self) -> str:
+        return self.report.incident.number
+
+    @property
+    def priority(self) -> int:
+        return int(self.report.incident.priority[1])
+
+
+@dataclass(frozen=True)
+class Announcement:
+    """What people get when a run's verdict goes on the card."""
+
+    reply: Content
+    note: str | None
+    """The work note to propose, if any."""
+    second_look_at: datetime | None = None
+    chart: Content | None = None
+    ruling: Ruling = _NEEDS_APPROVAL
+    """The policy's, on the note."""
+    fix: Fix | None = None
+
+
+@dataclass(frozen=True)
+class Runs:
+    _db: Database
+
+    async def get(self, run_id: str) -> Run | None:
+        rows = await self._db.rows("SELECT * FROM runs WHERE run_id = :id", id=run_id)
+        return run_of(rows[0]) if rows else None
+
+    async def shown(self, incident_number: str) -> Run | None:
+        sql = (
+            "SELECT runs.* FROM incidents JOIN runs ON run_id = shown_run_id WHERE incidents.incident_number = :number"
+        )
+        rows = await self._db.rows(sql, number=incident_number)
+        return run_of(rows[0]) if rows else None
+
+    async def latest(self, limit: int) -> list[Run]:
+        sql = "SELECT runs.* FROM runs JOIN incidents ON run_id = shown_run_id ORDER BY started_at DESC LIMIT :limit"
+        return list(map(run_of, await self._db.rows(sql, limit=limit)))
+
+    async def unfinished(self) -> list[tuple[str, int]]:
+        """Each one's id and priority."""
+        rows = await self._db.rows(
+            """SELECT run_id, priority FROM runs JOIN incidents USING (incident_number)
+               WHERE status = 'running' ORDER BY started_at"""
+        )
+        return [(row["run_id"], row["priority"]) for row in rows]
+
+    async def open_first(self, run: Run, channel: str) -> bool:
+        """False if the incident already has a run. A card that a person asked for never waits to be folded."""
+
+        def work(query: Query) -> bool:
+            may_wait = not run.requested_by and run.origin != "api"
+            is_first = place_new_ticket(query, run.report.incident, run.run_id, channel, may_wait)
+            if is_first:
+                insert_run(query, run)
+            return is_first
+
+        return await self._db.transaction(work)
+
+    async def open_again(self, run: Run, notice: Content) -> bool:
+        """Put a new run on the incident's card. False while the one there is still going."""
+
+        def work(query: Query) -> bool:
+            is_free = query(
+                """UPDATE incidents SET shown_run_id = :id, second_look_at = NULL WHERE incident_number = :number
+                   AND shown_run_id IN (SELECT run_id FROM runs WHERE incident_number = :number AND status <> 'running')
+                   RETURNING 1""",
+                number=run.incident_number,
+                id=run.run_id,
+            )
+            if is_free:
+                insert_run(query, run)
+                _supersede(query, run.incident_number)
+                add_post(query, f"notice:{run.run_id}", run.incident_number, SOMEONE_IS_WAITING, notice)
+                redraw_card(query, run.incident_number)
+            return bool(is_free)
+
+        return await self._db.transaction(work)
+
+    async def open_unseen(self, run: Run) -> None:
+        """It reaches the incident's card, if there is one, only if it ends with an announcement."""
+        await self._db.transaction(lambda query: insert_run(query, run))
+
+    async def record(self, run: Run) -> None:
+        """For a run that has ended, and belongs to no card."""
+
+        def work(query: Query) -> None:
+            insert_run(query, replace(run, status="running"))
+            _end(query, run)
+
+        await self._db.transaction(work)
+
+    async def due_second_looks(self) -> list[str]:
+        rows = await self._db.rows("SELECT incident_number FROM incidents WHERE second_look_at <= :now", now=now_ms())
+        return [row["incident_number"] for row in rows]
+
+    async def look_again_at(self, shown: Run, when: datetime) -> None:
+        """Unless its ticket has been resolved, or its card has another run by now."""
+        await self._db.rows(
+            """UPDATE incidents SET second_look_at = :at
+               WHERE incident_number = :number AND shown_run_id = :id AND is_open = 1""",
+            number=shown.incident_number,
+            id=shown.run_id,
+            at=milliseconds(when),
+        )
+
+    async def open_second_look(self, run: Run) -> bool:
+        """It runs unseen, and reaches the card only if it ends with an announcement."""
+
+        def work(query: Query) -> bool:
+            is_due = query(
+                """UPDATE incidents SET second_look_at = NULL
+                   WHERE incident_number = :number AND second_look_at IS NOT NULL RETURNING 1""",
+                number=run.incident_number,
+            )
+            if is_due:
+                insert_run(query, run)
+            return bool(is_due)
+
+        return await self._db.transaction(work)
+
+    async def save_progress(self, run_id: str, report: Report) -> None:
+        def work(query: Query) -> None:
+            sql = "UPDATE runs SET report = :report WHERE run_id = :id AND status = 'running'"
+            query(sql, id=run_id, report=report.model_dump_json())
+            sql = "SELECT 1 FROM incidents WHERE incident_number = :number AND shown_run_id = :id"
+            if query(sql, number=report.incident.number, id=run_id):
+                redraw_card(query, report.incident.number, is_progress=True)
+
+        await self._db.transaction(work)
+
+    async def finish(self, run: Run, announcement: Announcement | None, remark: Content | None = None) -> None:
+        """Doing this twice is the same as doing it once. A `remark` goes in the thread and leaves the card alone."""
+
+        def work(query: Query) -> None:
+            was_running = _end(query, run)
+            if was_running and announcement:
+                _announce(query, run, announcement)
+            if was_running and remark:
+                add_post(query, f"remark:{run.run_id}", run.incident_number, SOMEONE_IS_WAITING, remark)
+
+        await self._db.transaction(work)
+
+
+def _end(query: Query, run: Run) -> bool:
+    """False if it had ended already."""
+    ended = query(
+        """UPDATE runs SET report = :report, status = :status, ended_at = :now,
+               error_class = :error_class, band = :band
+           WHERE run_id = :id AND status = 'running' RETURNING 1""",
+        id=run.run_id,
+        report=run.report.model_dump_json(),
+        status=run.status,
+        error_class=run.report.finding and run.report.finding.error_class,
+        band=run.report.finding and run.report.finding.band,
+        now=now_ms(),
+    )
+    return bool(ended)
+
+
+def _announce(query: Query, run: Run, announcement: Announcement) -> None:
+    number, look_at = run.incident_number, announcement.second_look_at
+    is_newest = query(
+        """UPDATE incidents SET shown_run_id = :id, second_look_at = :look_at WHERE incident_number = :number
+           AND shown_run_id IN (SELECT run_id FROM runs WHERE incident_number = :number AND started_at <= :started_at)
+           RETURNING 1""",
+        number=number,
+        id=run.run_id,
+        look_at=look_at and milliseconds(look_at),
+        started_at=milliseconds(run.started_at),
+    )
+    if not is_newest:
+        return
+    _supersede(query, number)
+    if announcement.note:
+        propose_note(query, run.run_id, run.report, announcement.note, announcement.ruling)
+    if announcement.fix:
+        propose_fix(query, announcement.fix)
+    add_post(query, verdict_key(run.run_id), number, run.priority, announcement.reply)
+    if announcement.chart:
+        add_post(query, f"chart:{run.run_id}", number, run.priority, announcement.chart)
+    queue_notification(query, run.run_id, number)
+    redraw_card(query, number)
+
+
+def _supersede(query: Query, incident_number: str) -> None:
+    withdraw_notes(query, incident_number)
+    withdraw_fixes(query, incident_number)
+
+
+def insert_run(query: Query, run: Run) -> None:
+    query(
+        """INSERT INTO runs (run_id, incident_number, origin, requested_by, window_request, status, report, started_at)
+           VALUES (:id, :number, :origin, :by, :window, :status, :report, :started_at)""",
+        id=run.run_id,
+        number=run.incident_number,
+        origin=run.origin,
+        by=run.requested_by,
+        window=run.window.model_dump_json(),
+        status=run.status,
+        report=run.report.model_dump_json(),
+        started_at=milliseconds(run.started_at),
+    )
+
+
+def run_of(row: Row) -> Run:
+    return Run(
+        run_id=row["run_id"],
+        origin=row["origin"],
+        requested_by=row["requested_by"],
+        window=WindowRequest.model_validate_json(row["window_request"]),
+        status=row["status"],
+        report=Report.model_validate_json(row["report"]),
+        started_at=moment(row["started_at"]),
+        ended_at=row["ended_at"] and moment(row["ended_at"]),
+    )

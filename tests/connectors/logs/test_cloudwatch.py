@@ -1,0 +1,142 @@
+import gzip
+from datetime import timedelta
+
+import pytest
+
+from agents.models import Reference, RunFacts
+from agents.ports import UpstreamError
+from connectors.logs import asking
+from connectors.logs.cloudwatch import CloudWatchSettings, CloudWatchSource
+from tests.fakes.sources import OPENED, PLANTED
+from tests.fakes.sources._clouds import one_attempt, query_for, query_for_work, read
+from tests.fakes.sources.cloudwatch import CREDENTIALS, Account, event
+
+CLUSTER, STEP, APPLICATION = "j-1ABCDEFGHIJ", "s-1ABCDEFGHIJ", "application_1772593000000_0007"
+NOW = OPENED.timestamp()
+DRIVER_LOG = f"{CLUSTER}/containers/{APPLICATION}/container_1772593000000_0007_01_000001/stderr.gz"
+
+
+def cluster(state="WAITING", **reason):
+    status = {"State": state, "StateChangeReason": reason, "Timeline": {"CreationDateTime": NOW - 9000}}
+    return {"Id": CLUSTER, "Name": "etl", "LogUri": "s3n://logs/emr/", "Status": status}
+
+
+def step(step_id=STEP, state="FAILED", ended=NOW, seconds=120):
+    timeline = {"StartDateTime": ended - seconds} | ({} if state == "RUNNING" else {"EndDateTime": ended})
+    details = {"FailureDetails": {"Reason": "Unknown Error."}} if state == "FAILED" else {}
+    return {"Id": step_id, "Name": "load_orders", "Status": {"State": state, "Timeline": timeline} | details}
+
+
+def failed_spark_step(**changes):
+    steps = [
+        step("s-RETRY", "RUNNING"),
+        step(),
+        step("s-GOOD", "COMPLETED", NOW - 4000, 900),
+        step("s-OLD", ended=NOW - 8000),
+    ]
+    objects = {
+        f"emr/{CLUSTER}/steps/{STEP}/stderr.gz": gzip.compress(f"Application {APPLICATION} failed".encode()),
+        f"emr/{DRIVER_LOG}": gzip.compress(PLANTED.encode()),
+        f"emr/{DRIVER_LOG}".replace("stderr", "launch_container.sh"): b"export PASSWORD=x",
+    }
+    return Account(**{"cluster": cluster(), "steps": steps, "objects": objects} | changes)
+
+
+async def read_account(account, query, **settings):
+    async with account.source(one_attempt(), **settings) as source:
+        return await read(source, query)
+
+
+async def test_a_function_keeps_its_spelling_and_a_traceback_its_order():
+    lines = ["Traceback (most recent call last):", '  File "a.py"\r    load()', "KeyError: 'id'"]
+    account = Account({"/aws/lambda/LoadOrders": [event(line) for line in lines]})
+    _, files = await read_account(account, query_for("loadorders"), resources={"LoadOrders": "lambda"})
+    text = files["/aws/lambda/LoadOrders/stream-1"].replace("2026-03-04T03:12:00.000000Z ", "")
+    assert text == "\n".join(lines).replace("\r", "\n") + "\n"
+
+
+async def test_a_group_that_is_refused_is_reported_and_one_that_is_switched_off_is_not():
+    account = Account({"airflow-prod-Task": [event(PLANTED)]}, denied=("airflow-prod-Worker",))
+    listing, files = await read_account(account, query_for("prod", baseline=None), resources={"prod": "mwaa"})
+    assert PLANTED in files["airflow-prod-Task/stream-1"]
+    assert listing.left_out.startswith("airflow-prod-Worker: AWS logs does not let")
+    assert "Scheduler" not in listing.left_out
+
+
+async def test_no_group_at_all_is_could_not_look():
+    with pytest.raises(UpstreamError, match="no log group /ecs/orders"):
+        await read_account(Account(), query_for("orders"), resources={"*": "ecs"}, log_groups={"ecs": ["/ecs/{name}"]})
+
+
+async def test_a_flood_does_not_bury_the_first_error(monkeypatch):
+    monkeypatch.setattr(asking, "MOST_RECORDS", 3)
+    flood = [event(f"polling {number}", OPENED + timedelta(seconds=number)) for number in range(1, 10)]
+    account = Account({"/aws/lambda/orders": [event(PLANTED), *flood]})
+    listing, files = await read_account(account, query_for("orders"), resources={"*": "lambda"})
+    assert [line[28:] for line in "".join(files.values()).splitlines()] == [
+        PLANTED,
+        *(f"polling {n}" for n in (7, 8, 9)),
+    ]
+    assert "cut at 3 records" in listing.left_out
+
+
+async def test_a_glue_job_gives_its_own_runs_streams_and_its_error():
+    failed = {
+        "Id": "jr_1",
+        "JobRunState": "FAILED",
+        "StartedOn": NOW - 99,
+        "CompletedOn": NOW,
+        "ErrorMessage": "Exit 1",
+    }
+    events = [event(PLANTED, stream="jr_1-driver"), event("another job's", stream="jr_2-driver")]
+    account = Account({"/aws-glue/jobs/error": events}, job_runs=[failed])
+    listing, files = await read_account(account, query_for("orders"), resources={"orders": "glue"})
+    assert set(files) == {"job runs", "/aws-glue/jobs/error/jr_1-driver"}
+    assert "jr_1 is FAILED: Exit 1" in files["job runs"]
+    assert listing.left_out == ""
+
+
+@pytest.mark.parametrize("work", [("emr_cluster", CLUSTER), ("emr_step", STEP, CLUSTER)])
+async def test_a_failed_step_is_followed_to_its_drivers_log(work):
+    query = query_for_work(*work)
+    async with failed_spark_step().source(one_attempt()) as source, source.open(query) as listing:
+        files = {file.path: await file.read(0, 9) + await file.read(9, 9999) for file in listing.files}
+    assert set(files) == {"steps", f"{CLUSTER}/steps/{STEP}/stderr.gz", DRIVER_LOG}
+    assert gzip.decompress(files[DRIVER_LOG]).decode() == PLANTED
+    assert files["steps"].count(b"load_orders is FAILED: Unknown Error.") == 1
+    assert {(file.host, file.is_failed_run) for file in listing.files} == {(query.target.name, True)}
+    assert listing.left_out == ""
+    title = "step load_orders of EMR cluster etl"
+    assert listing.run == RunFacts(title=title, seconds=120, last_good_seconds=900, is_retrying=True)
+
+
+async def test_a_steps_reason_outlives_the_refusal_of_everything_else():
+    account = failed_spark_step(denied=("ListObjectsV2", "ListSteps"))
+    listing, files = await read_account(account, query_for_work("emr_step", STEP, CLUSTER))
+    assert "Unknown Error." in files["steps"]
+    assert "could not list" in listing.left_out
+    assert "could not compare" in listing.left_out
+
+
+async def test_a_cluster_that_never_booted_gives_the_scripts_output():
+    message = "On the master instance (i-0123456789abcdef0), bootstrap action 1 returned a non-zero return code"
+    path = f"{CLUSTER}/node/i-0123456789abcdef0/bootstrap-actions/1/stderr"
+    ended = cluster("TERMINATED_WITH_ERRORS", Code="BOOTSTRAP_FAILURE", Message=message)
+    account = Account(cluster=ended, objects={f"emr/{path}": PLANTED.encode()})
+    _, files = await read_account(account, query_for_work("emr_cluster", CLUSTER))
+    assert message in files["cluster"]
+    assert files[path] == PLANTED
+
+
+def test_hostile_names_and_ids_are_not_taken():
+    settings = CloudWatchSettings(type="cloudwatch", url="http://127.0.0.1:1", resources={"*": "lambda"}, **CREDENTIALS)
+    source = CloudWatchSource(settings, one_attempt())
+    assert not any(map(source.serves, ["../audit", "a/b", "a*", "a b", ""]))
+    references = [
+        Reference(kind="emr_cluster", value=f"{CLUSTER}/../other"),
+        Reference(kind="emr_cluster", value=f"{CLUSTER}\n"),
+        Reference(kind="emr_step", value=STEP),
+        Reference(kind="emr_step", value="../..", within=CLUSTER),
+        Reference(kind="dag", value=CLUSTER),
+    ]
+    assert not any(map(source.follows, references))
