@@ -4,8 +4,9 @@ import re
 from dataclasses import dataclass
 from itertools import pairwise
 
+from agents.common.complaints import complaints_in
 from agents.common.host_names import same_host
-from agents.models import Incident, LogHints, Targets
+from agents.models import Complaint, Incident, LogHints, Targets
 
 _FAILURE_WORDS = re.compile(r"fail|abort|crash|broke|\bdown\b|\berror|exception|stuck|hang|died|killed|time[ds]? ?out")
 _MOST_NAMES = 60
@@ -18,6 +19,7 @@ class Focus:
     reporter: str = ""
     """The ticket's own host."""
     says_failed: bool = False
+    complaints: frozenset[Complaint] = frozenset()
     hinted_paths: tuple[str, ...] = ()
     keywords: tuple[str, ...] = ()
     """These two come from the service's runbook."""
@@ -36,5 +38,6 @@ class Focus:
             reporter=next((host.name for host in targets.hosts if same_host(host.name, incident.ci)), ""),
             hinted_paths=hints.paths,
             keywords=tuple(keyword.lower() for keyword in hints.keywords if keyword.strip()),
+            complaints=complaints_in(text),
             says_failed=_FAILURE_WORDS.search(text) is not None,
         )

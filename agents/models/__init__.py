@@ -1,18 +1,16 @@
 """The values that run through the chain. With `agents.ports`, this is ARIA's public Python API."""
 
 from agents.models.advice import Advice, Affected, Change, Impact, LogHints, Memory, Precedent, Remedy, RunbookMatch
+from agents.models.causes import ErrorClass, Owner, Rerun, Risk
+from agents.models.comparison import Comparison, Complaint, Difference, DifferenceKind, Ending
 from agents.models.dialogue import ModelCall, ModelReply, ToolCall, ToolResult, ToolSpec
-from agents.models.evidence import Evidence, LogPattern, LogQuery, Novelty, RunFacts, SourceOutcome
+from agents.models.evidence import Evidence, LogQuery, RunFacts, SourceOutcome
 from agents.models.finding import (
     Citation,
-    ErrorClass,
     Finding,
     FixChoice,
     Link,
     NextStep,
-    Owner,
-    Rerun,
-    Risk,
     Rival,
     Suspect,
     band_of,
@@ -31,6 +29,7 @@ from agents.models.incident import (
     Targets,
     Window,
 )
+from agents.models.records import LogPattern, Novelty
 from agents.models.report import AgentStep, Answer, Hint, OperatingMode, Proposal, Report
 from agents.models.signals import Anomaly, AnomalyKind, Chart, Series, SignalQuery, Span, Specialist, SpecialistFinding
 
@@ -46,7 +45,12 @@ __all__ = [
     "Change",
     "Chart",
     "Citation",
+    "Comparison",
+    "Complaint",
     "ConfigurationItem",
+    "Difference",
+    "DifferenceKind",
+    "Ending",
     "ErrorClass",
     "Evidence",
     "Finding",

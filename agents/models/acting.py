@@ -6,7 +6,7 @@ from typing import Literal
 from pydantic import AwareDatetime
 
 from agents.models.base import Value
-from agents.models.finding import ErrorClass, Risk
+from agents.models.causes import ErrorClass, Risk
 from agents.models.fixing import Action, Parameter, ParameterValue
 from agents.models.incident import Target
 

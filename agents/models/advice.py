@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import AwareDatetime
 
 from agents.models.base import Value
-from agents.models.finding import ErrorClass
+from agents.models.causes import ErrorClass
 
 
 class Remedy(Value):

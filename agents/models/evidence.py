@@ -2,13 +2,13 @@
 
 from typing import Literal
 
-from pydantic import AwareDatetime, Field
+from pydantic import Field
 
 from agents.models.base import Value
+from agents.models.comparison import Comparison
 from agents.models.incident import Reference, Target, Window
+from agents.models.records import LogPattern
 from agents.models.signals import SpecialistFinding
-
-Novelty = Literal["new", "surging", "usual", "unknown"]
 
 
 class LogQuery(Value):
@@ -28,27 +28,6 @@ class RunFacts(Value):
     seconds: float | None = None
     last_good_seconds: float | None = None
     is_retrying: bool = False
-
-
-class LogPattern(Value):
-    """Records that differ only in numbers and ids, shown by the first of them in the window."""
-
-    id: str
-    """Comes from the pattern's shape, so it is the same in every run."""
-    text: str
-    """Verbatim but for redaction. Lines left out of a long record are marked with an ellipsis."""
-    host: str
-    path: str
-    level: str = ""
-    first_seen: AwareDatetime | None = None
-    last_seen: AwareDatetime | None = None
-    count: int = 1
-    hosts: tuple[str, ...] = ()
-    novelty: Novelty = "unknown"
-    recovered: bool = False
-    """The job succeeded after this was last logged."""
-    relevance: float = 1.0
-    """How well its time, its newness and its file fit this incident."""
 
 
 class SourceOutcome(Value):
@@ -79,6 +58,8 @@ class Evidence(Value):
     specialists: tuple[SpecialistFinding, ...] = ()
     signal_outcomes: tuple[SourceOutcome, ...] = ()
     """For the sources of metrics and traces. `host` says which of the two, and `lines` counts series or spans."""
+    comparisons: tuple[Comparison, ...] = ()
+    """Tonight's runs against earlier good ones."""
     references: tuple[tuple[str, Reference], ...] = Field(default=(), exclude=True)
     """The work that the logs name, each with the host that named it. It serves the next round, and is not stored."""
     usual_ids: frozenset[str] = Field(default=frozenset(), exclude=True)

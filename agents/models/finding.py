@@ -3,18 +3,11 @@
 from typing import Literal
 
 from agents.models.base import Value
-from agents.models.evidence import LogPattern
+from agents.models.causes import ErrorClass, Owner, Rerun, Risk
 from agents.models.fixing import ParameterValue
 from agents.models.incident import Band
+from agents.models.records import LogPattern
 from agents.models.signals import Chart
-
-ErrorClass = Literal[
-    "oom", "cpu", "disk", "network", "service_down", "auth", "quota", "db_lock", "data", "config", "code",
-    "none", "unknown",
-]  # fmt: skip
-Rerun = Literal["may_help", "will_fail", "unknown"]
-Risk = Literal["low", "medium", "high"]
-Owner = Literal["job", "platform", "supplier", "provider"]
 
 HIGH_CONFIDENCE = 0.7
 MEDIUM_CONFIDENCE = 0.5

@@ -1,0 +1,11 @@
+"""The kinds of cause, and of what to do about one."""
+
+from typing import Literal
+
+ErrorClass = Literal[
+    "oom", "cpu", "disk", "network", "service_down", "auth", "quota", "db_lock", "data", "config", "code",
+    "none", "unknown",
+]  # fmt: skip
+Rerun = Literal["may_help", "will_fail", "unknown"]
+Risk = Literal["low", "medium", "high"]
+Owner = Literal["job", "platform", "supplier", "provider"]

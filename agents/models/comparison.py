@@ -1,0 +1,67 @@
+"""How one run of a job differs from its earlier good ones."""
+
+from typing import Literal
+
+from pydantic import AwareDatetime
+
+from agents.models.base import Value
+from agents.models.causes import ErrorClass, Rerun
+from agents.models.records import LogPattern
+
+Complaint = Literal["failed", "slow", "running", "missing", "too_few", "duplicated", "wrong"]
+"""What a ticket says is the matter."""
+Ending = Literal["succeeded", "failed", "unfinished", "not_started", "unknown"]
+DifferenceKind = Literal[
+    "not_started", "failed", "stopped", "ran_twice", "measure", "slow", "setting", "new_line", "missing_line"
+]
+
+
+class Difference(Value):
+    kind: DifferenceKind
+    subject: str
+    """The measure, step or setting."""
+    label: str
+    """A headline that names the job and the thing."""
+    summary: str
+    """Whole sentences, with tonight's value and the normal one."""
+    tonight: LogPattern
+    before: LogPattern | None = None
+    """Its counterpart in the last good run."""
+    at: AwareDatetime | None = None
+    strength: float = 0.8
+    """How surely it is more than jitter, from 0 to 1."""
+    accounts_for: tuple[Complaint, ...] = ()
+    error_class: ErrorClass = "unknown"
+    """What it means if it is the cause. A signature that knows `tonight` has the last word on an error."""
+    is_effect: bool = False
+    """It shows the harm, as a slow step does, and leaves the reason open. A difference that gives one comes first."""
+    related: tuple[LogPattern, ...] = ()
+    """Further proof, such as what another host logged at that moment."""
+    culprit: str = ""
+    """The host where the fix is needed, if that is not the job's own."""
+    values: tuple[tuple[str, str], ...] = ()
+    next_steps: tuple[str, ...] = ()
+    rerun: Rerun = "unknown"
+
+
+class Comparison(Value):
+    job: str
+    reader: str
+    """What gave the runs: `logs`, `spark` or `lineage`."""
+    host: str = ""
+    started: AwareDatetime | None = None
+    ended: AwareDatetime | None = None
+    ending: Ending = "unknown"
+    last_record: LogPattern | None = None
+    """The run's ending, or the last thing that it logged."""
+    good_runs: int = 0
+    compared: str = ""
+    """Such as "its 14 counts, 9 settings and timings", to follow the word "Compared"."""
+    differences: tuple[Difference, ...] = ()
+    """The earliest first."""
+    is_named: bool = True
+    """The ticket is about this job, or about something that this job feeds."""
+    path: tuple[str, ...] = ()
+    """The jobs and datasets from this job down to what the ticket names."""
+    gap: str = ""
+    """A sentence on what could not be read."""
