@@ -5,7 +5,8 @@ from collections.abc import Iterable
 
 from agents.extractor.templates import CUT_MARK
 from agents.signatures.catalogue import load_catalogue
-from agents.signatures.reading import Reading, read_record, unescaped
+from agents.signatures.chain import unescaped
+from agents.signatures.reading import Reading, read_record
 
 SPECIFIC = 3
 """Words that weigh less than this together could have come from any failure."""

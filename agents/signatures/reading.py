@@ -7,6 +7,7 @@ from functools import lru_cache
 
 from agents.signatures.alarm import alarm_of
 from agents.signatures.catalogue import Catalogue
+from agents.signatures.chain import FRAME, Link, links_of, unescaped
 from agents.signatures.index import folded
 from agents.signatures.schema import Signature
 
@@ -20,10 +21,6 @@ _MILESTONES = ("succeeded", "failed", "restored")
 _UNRECOGNISED_SHARE = 0.35
 _DEEPEST_BONUS = 0.1
 _LONG_RECORD = 20_000
-_ESCAPE = re.compile(r"(?<!\\)\\+(?:([\"'/])|(n)|[tr]|u00([0-7][0-9a-fA-F]))")
-_FRAME = re.compile(r'^[ \t]+(?:at [\w$.<>/]+\(.*|File ".*(?:\n    .*)*)$', re.MULTILINE)
-_INNER_CAUSE = re.compile(r"Caused by|nested exception|InnerException| ---> |''Type=", re.IGNORECASE)
-_OUTER_EFFECT = re.compile(r"During handling of the above exception|The above exception was the direct cause")
 
 Hit = tuple[Signature, re.Match[str]]
 
@@ -55,13 +52,6 @@ class Reading:
         return next((match for match in self.matches if match.signature.role == "cause"), None)
 
 
-def unescaped(record: str) -> str:
-    """A message as it was before it was put in JSON, however many times."""
-    if "\\" not in record:
-        return record
-    return _ESCAPE.sub(lambda hit: hit[1] or ("\n" if hit[2] else chr(int(hit[3], 16)) if hit[3] else " "), record)
-
-
 def read_record(record: str, catalogue: Catalogue) -> Reading:
     return (_read if len(record) > _LONG_RECORD else _read_and_remember)(record, catalogue)
 
@@ -86,7 +76,7 @@ def _read(record: str, catalogue: Catalogue) -> Reading:
             if each.role == "cause" and each.strength == "certain" and text.count("\n", 0, hit.start()) not in lines
         ]
         alarm = alarm if telling else 0.0
-    links = _links(text)
+    links = links_of(text)
     matches = [
         Match(each, text[hit.start() : hit.end()], hit.start(), _weight(each, _depth(links, hit.start())))
         for each, hit in telling
@@ -100,7 +90,7 @@ _read_and_remember = lru_cache(maxsize=1024)(_read)
 
 def pulled_values(match: Match, record: str) -> dict[str, str]:
     """From the line that matched if they are there, and never from a stack frame."""
-    text = _FRAME.sub("", unescaped(record))
+    text = FRAME.sub("", unescaped(record))
     own_line = next((line for line in text.split("\n") if match.text.strip().partition("\n")[0] in line), "")
     values = {}
     for name, expression in match.signature.values.items():
@@ -141,19 +131,8 @@ def _without_overruled(hits: list[Hit]) -> list[Hit]:
     return [hit for hit in hits if not (hit[0].fallback and any(overrules(other, hit) for other in hits))]
 
 
-def _links(text: str) -> tuple[list[int], bool]:
-    """Where each link of a cause chain starts, and whether the deepest comes first, as in Python."""
-    if inner := [hit.start() for hit in _INNER_CAUSE.finditer(text)]:
-        return inner, False
-    return [hit.start() for hit in _OUTER_EFFECT.finditer(text)], True
-
-
-def _depth(links: tuple[list[int], bool], position: int) -> float:
-    starts, deepest_first = links
-    if not starts:
-        return 1.0
-    share = bisect_right(starts, position) / len(starts)
-    return 1 - share if deepest_first else share
+def _depth(links: list[Link], position: int) -> float:
+    return links[bisect_right(links, position, key=lambda link: link.start) - 1].depth
 
 
 def _weight(signature: Signature, depth: float) -> float:
