@@ -16,9 +16,10 @@ from connectors.common.host_globs import admits, is_well_formed
 from connectors.common.http import BaseUrl, HttpClient, reading_reply
 from connectors.common.network import Network
 from connectors.common.settings import one_or_more
-from connectors.logs.asking import Ask, Batch, first_ask, list_records, quoted, trial_ask, with_level
-from connectors.logs.records import Record
+from connectors.logs.records import Record, with_level
 from connectors.logs.resources import check_template
+from connectors.logs.search import Page, Search, quoted
+from connectors.logs.selection import telling_records
 
 _SERVICE = "Log Analytics"
 _PUBLIC_CLOUD = "https://api.loganalytics.io"
@@ -72,31 +73,33 @@ class AzureMonitorSource(LogSource):
         name = query.target.name
         if not self.serves(name):
             raise UpstreamError("rejected", "That name is not among this source's hosts.")
-        yield await list_records(query, partial(self._fetch, name), self._kql(name, first_ask(query)))
+        yield await telling_records(
+            query, Search.of(query), partial(self._fetch, name), self._kql(name, Search.of(query))
+        )
 
     async def check(self) -> None:
-        await self._fetch("aria-check", trial_ask())
+        await self._fetch("aria-check", Search.trial())
 
     async def close(self) -> None:
         await self._http.close()
         await self._sign_in.close()
 
-    def _kql(self, name: str, ask: Ask) -> str:
+    def _kql(self, name: str, search: Search) -> str:
         stages = [
             self._settings.query.strip().removesuffix(";").replace("{name}", quoted(name)),
             _COLUMNS,
-            *(f"where Message contains {quoted(word)}" for word in ask.words),
-            *([_SEVERE] if ask.only_severe else []),
+            *(f"where Message contains {quoted(word)}" for word in search.words),
+            *([_SEVERE] if search.only_errors else []),
             # There is no paging. One row more than is wanted shows that the rest were cut.
-            f"top {ask.most + 1} by TimeGenerated {'asc' if ask.only_severe else 'desc'}",
+            f"top {search.limit + 1} by TimeGenerated {'asc' if search.keeps_oldest else 'desc'}",
         ]
         return "\n| ".join(stages)
 
-    async def _fetch(self, name: str, ask: Ask) -> Batch:
+    async def _fetch(self, name: str, search: Search) -> Page:
         reply = await self._http.request(
             "POST",
             f"/v1/workspaces/{self._settings.workspace_id}/query",
-            json={"query": self._kql(name, ask), "timespan": f"{ask.start.isoformat()}/{ask.end.isoformat()}"},
+            json={"query": self._kql(name, search), "timespan": f"{search.start.isoformat()}/{search.end.isoformat()}"},
             headers={"Prefer": f"wait={self._server_seconds}"},
         )
         with reading_reply(_SERVICE):
@@ -104,8 +107,8 @@ class AzureMonitorSource(LogSource):
             table = answer["tables"][0]
             columns = [column["name"] for column in table["columns"]]
             records = [_record_of(dict(zip(columns, row, strict=True))) for row in table["rows"]]
-            problems = [f"{_SERVICE} answered in part: {_innermost(answer['error'])}"] if answer.get("error") else []
-        return Batch(records[: ask.most], len(records) > ask.most, problems)
+            gaps = [f"{_SERVICE} answered in part: {_innermost(answer['error'])}"] if answer.get("error") else []
+        return Page(records[: search.limit], len(records) > search.limit, gaps)
 
 
 def _record_of(row: dict[str, Any]) -> Record:

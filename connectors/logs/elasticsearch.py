@@ -1,6 +1,6 @@
 """Elasticsearch and OpenSearch, through the search API that they share. The default fields are those of ECS."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import UTC, datetime
 from typing import Annotated, Any, Literal
@@ -13,16 +13,10 @@ from agents.signatures.alarm import level_of
 from connectors.common.http import Reply, reading_reply
 from connectors.common.network import Network
 from connectors.common.settings import one_or_more
-from connectors.logs.aggregators import (
-    ERROR_PREFIX,
-    ERROR_WORDS,
-    LARGEST_PAGE_BYTES,
-    Aggregator,
-    AggregatorSettings,
-    Page,
-    Search,
-)
+from connectors.logs.aggregator import ERROR_PREFIX, ERROR_WORDS, Aggregator, AggregatorSettings, fragments_of
 from connectors.logs.records import Record
+from connectors.logs.runs import to_milliseconds
+from connectors.logs.search import LARGEST_PAGE_BYTES, Page, Search
 
 _SERVICE = "Elasticsearch"
 _SERVER_SHARE_OF_TIMEOUT = 0.7
@@ -70,15 +64,15 @@ class ElasticsearchSource(Aggregator):
                     "rejected", f"No record in {self._indexes} has all of {', '.join(fields)}; check the field names."
                 )
 
-    def _describe(self, search: Search) -> str:
-        words = "".join(f" {self._settings.message_field}:*{fragment}*" for fragment in search.fragments)
-        return f"{self._indexes} {self._settings.host_field}:({' OR '.join(search.hosts)}){words}"
+    def _describe(self, hosts: Sequence[str], search: Search) -> str:
+        words = "".join(f" {self._settings.message_field}:*{fragment}*" for fragment in fragments_of(search))
+        return f"{self._indexes} {self._settings.host_field}:({' OR '.join(hosts)}){words}"
 
-    async def _fetch(self, search: Search) -> Page:
-        reply = await self._post(self._body(search))
+    async def _fetch(self, hosts: Sequence[str], search: Search) -> Page:
+        reply = await self._post(self._body(hosts, search))
         if reply.is_cut and search.limit > 1:
             # Half a JSON document is of no use, so ask for fewer.
-            page = await self._fetch(replace(search, limit=max(search.limit // 8, 1)))
+            page = await self._fetch(hosts, replace(search, limit=max(search.limit // 8, 1)))
             return replace(
                 page, gaps=[*page.gaps, f"fetched fewer records to stay under {LARGEST_PAGE_BYTES >> 20} MB"]
             )
@@ -89,7 +83,7 @@ class ElasticsearchSource(Aggregator):
             records = [record for hit in wanted if (record := self._record(hit))]
         if len(records) < len(wanted):
             gaps.append(f"some records have no `{self._settings.message_field}` field")
-        return Page(records if search.keeps_oldest else records[::-1], len(hits) > len(wanted), gaps)
+        return Page(records, len(hits) > len(wanted), gaps)
 
     async def _post(self, body: Query) -> Reply:
         milliseconds = round(self._timeout_seconds * _SERVER_SHARE_OF_TIMEOUT * 1000)
@@ -105,14 +99,13 @@ class ElasticsearchSource(Aggregator):
             raise UpstreamError("rejected", f"No index that ARIA may read matches {self._indexes}; check `index`.")
         return list(answer["hits"]["hits"])
 
-    def _body(self, search: Search) -> Query:
+    def _body(self, hosts: Sequence[str], search: Search) -> Query:
         settings = self._settings
-        edges = {"gte": search.start, "lt": search.before}
-        times = {name: round(time.timestamp() * 1000) for name, time in edges.items() if time}
+        times = {"gte": to_milliseconds(search.start), "lt": to_milliseconds(search.end) + 1}
         filters = [
             {"range": {settings.time_field: {**times, "format": "epoch_millis"}}},
-            _is_host(settings.host_field, search),
-            *map(self._holds, search.fragments),
+            _is_host(settings.host_field, hosts),
+            *map(self._holds, fragments_of(search)),
             *([self._is_error_like()] if search.only_errors else []),
         ]
         order = "asc" if search.keeps_oldest else "desc"
@@ -153,12 +146,11 @@ class ElasticsearchSource(Aggregator):
         return Record(datetime.fromtimestamp(hit["sort"][0] / 1000, UTC), path, text)
 
 
-def _is_host(field: str, search: Search) -> Query:
+def _is_host(field: str, hosts: Sequence[str]) -> Query:
     """With no index template the field is text, in which `edge` would find `edge-01`. Its keyword twin is exact."""
 
     def named_in(name: str) -> Query:
-        prefix = [_ignoring_case("prefix", name, search.host_prefix)] if search.host_prefix else []
-        return _any(*(_ignoring_case("term", name, host) for host in search.hosts), *prefix)
+        return _any(*(_ignoring_case("prefix" if "*" in host else "term", name, host.rstrip("*")) for host in hosts))
 
     twin = f"{field}.keyword"
     return _any(named_in(twin), {"bool": {"filter": [named_in(field)], "must_not": [{"exists": {"field": twin}}]}})

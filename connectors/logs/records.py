@@ -7,6 +7,11 @@ from typing import NamedTuple
 
 from agents.ports import LogFile
 
+_LEVELS = {
+    "DEFAULT": "", "INFORMATION": "INFO", "INFORMATIONAL": "INFO", "ERR": "ERROR",
+    "CRIT": "CRITICAL", "ALERT": "CRITICAL", "EMERG": "CRITICAL", "EMERGENCY": "CRITICAL",
+}  # fmt: skip
+
 
 class Record(NamedTuple):
     time: datetime
@@ -14,6 +19,11 @@ class Record(NamedTuple):
     text: str
     order: str = ""
     """Sorts records that share a time, as the lines of a traceback do."""
+
+
+def with_level(level: str, message: str) -> str:
+    name = _LEVELS.get(level.upper(), level.upper())
+    return f"{name} {message}" if name else message
 
 
 def files_of(host: str, records: Iterable[Record], *, is_failed_run: bool = False) -> list[LogFile]:

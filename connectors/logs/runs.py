@@ -73,7 +73,7 @@ def from_milliseconds(value: int | None) -> datetime | None:
 
 
 def to_milliseconds(time: datetime) -> int:
-    return round(time.timestamp() * 1000)
+    return round(time.timestamp() * 1e6) // 1000
 
 
 class Gaps(list[str]):

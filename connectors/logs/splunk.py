@@ -1,7 +1,8 @@
 """Splunk, through the export endpoint, which streams its results and leaves no job to poll."""
 
 import json
-from datetime import UTC, datetime
+from collections.abc import Sequence
+from datetime import UTC, datetime, timedelta
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, SecretStr
@@ -11,16 +12,9 @@ from agents.redaction.masking import redact
 from connectors.common.http import Reply, reading_reply
 from connectors.common.network import Network
 from connectors.common.settings import one_or_more
-from connectors.logs.aggregators import (
-    ERROR_PREFIX,
-    ERROR_WORDS,
-    LARGEST_PAGE_BYTES,
-    Aggregator,
-    AggregatorSettings,
-    Page,
-    Search,
-)
+from connectors.logs.aggregator import ERROR_PREFIX, ERROR_WORDS, Aggregator, AggregatorSettings, fragments_of
 from connectors.logs.records import Record
+from connectors.logs.search import LARGEST_PAGE_BYTES, Page, Search
 
 _SERVICE = "Splunk"
 _EXPORT = "/services/search/v2/jobs/export"
@@ -59,25 +53,21 @@ class SplunkSource(Aggregator):
                 "rejected", "Splunk shows ARIA no event from the last day; check `index`, `host_field` and its role."
             )
 
-    def _describe(self, search: Search) -> str:
-        # `Search` holds no character that can end a quoted string, start a macro or act as a wildcard.
-        hosts = (*search.hosts, f"{search.host_prefix}*") if search.host_prefix else search.hosts
+    def _describe(self, hosts: Sequence[str], search: Search) -> str:
+        # No host or fragment holds a character that can end a quoted string or start a macro.
         any_host = " OR ".join(f'{self._settings.host_field}="{host}"' for host in hosts)
-        terms = [f'"*{fragment}*"' for fragment in search.fragments]
+        terms = [f'"*{fragment}*"' for fragment in fragments_of(search)]
         if search.only_errors:
             terms.append(f"({_ERROR_TERMS})")
         return " ".join([f"search ({self._indexes}) ({any_host})", *terms])
 
-    async def _fetch(self, search: Search) -> Page:
+    async def _fetch(self, hosts: Sequence[str], search: Search) -> Page:
         # Events flow newest first, and `tail` gives the last of them in reverse.
         cut = f"{'tail' if search.keeps_oldest else 'head'} {search.limit + 1}"
-        edges = {"earliest_time": search.start, "latest_time": search.before}
-        times = {name: f"{time.timestamp():.3f}" for name, time in edges.items() if time}
-        page = await self._export(f"{self._describe(search)} | {cut} | {_COLUMNS}", **times)
-        kept = page.records[: search.limit]
-        return Page(
-            kept if search.keeps_oldest else kept[::-1], page.has_more or len(page.records) > len(kept), page.gaps
-        )
+        edges = {"earliest_time": search.start, "latest_time": search.end + timedelta(milliseconds=1)}
+        times = {name: f"{time.timestamp():.6f}"[:-3] for name, time in edges.items()}
+        page = await self._export(f"{self._describe(hosts, search)} | {cut} | {_COLUMNS}", **times)
+        return Page(page.records[: search.limit], page.has_more or len(page.records) > search.limit, page.gaps)
 
     async def _export(self, spl: str, **times: str) -> Page:
         form = {"search": spl, "output_mode": "json", **times}

@@ -11,9 +11,9 @@ from agents.models import LogQuery, Reference, RunFacts, Window
 from agents.ports import LogFile, LogListing, UpstreamError
 from connectors.common.clouds.aws import Aws
 from connectors.common.http import reading_reply
-from connectors.logs.asking import bounds
 from connectors.logs.cloudwatch.s3_logs import S3Logs
 from connectors.logs.records import Record, files_of
+from connectors.logs.search import bounds
 
 _MOST_STEPS = 3
 _MOST_CONTAINERS = 10

@@ -9,8 +9,8 @@ from typing import Any
 from agents.ports import UpstreamError
 from connectors.common.clouds.aws import Aws, AwsError
 from connectors.common.http import reading_reply
-from connectors.logs.asking import Ask, Batch, read_pages
 from connectors.logs.records import Record
+from connectors.logs.search import Page, Search, read_pages
 
 LOG_GROUPS: dict[str, tuple[str, ...]] = {
     "lambda": ("/aws/lambda/{name}",),
@@ -25,52 +25,52 @@ _MOST_GLUE_RUNS = 2
 _GLUE_RUNS_LISTED = 200
 
 
-async def read_groups(aws: Aws, groups: Sequence[str], ask: Ask, stream_prefix: str = "") -> Batch:
+async def read_groups(aws: Aws, groups: Sequence[str], search: Search, stream_prefix: str = "") -> Page:
     """A service makes only the groups that it is set to use, so one that does not exist is no gap unless all are."""
-    share = replace(ask, most=ask.most // len(groups))
+    share = replace(search, limit=max(search.limit // len(groups), 1))
     outcomes = await asyncio.gather(
         *(_read_group(aws, group, stream_prefix, share) for group in groups), return_exceptions=True
     )
-    batches, failures = [], {}
+    pages, failures = [], {}
     for group, outcome in zip(groups, outcomes, strict=True):
-        if isinstance(outcome, Batch):
-            batches.append(outcome)
+        if isinstance(outcome, Page):
+            pages.append(outcome)
         elif not isinstance(outcome, UpstreamError):
             raise outcome
         elif not (isinstance(outcome, AwsError) and outcome.code == "ResourceNotFoundException"):
             failures[group] = outcome
-    if not batches:
+    if not pages:
         raise next(iter(failures.values()), UpstreamError("rejected", f"There is no log group {' or '.join(groups)}."))
-    return _merged([*batches, Batch(problems=[f"{group}: {error}" for group, error in failures.items()])])
+    return _merged([*pages, Page(gaps=[f"{group}: {error}" for group, error in failures.items()])])
 
 
-async def read_glue_job(aws: Aws, job: str, groups: Sequence[str], ask: Ask) -> Batch:
+async def read_glue_job(aws: Aws, job: str, groups: Sequence[str], search: Search) -> Page:
     """All jobs share Glue's groups, where a stream is named after its run. Only Glue knows whose run that is."""
     listed = await aws.call("glue", lambda glue: glue.get_job_runs(JobName=job, MaxResults=_GLUE_RUNS_LISTED))
-    summary = Batch()
+    summary = Page()
     with reading_reply("AWS glue"):
-        runs = [run for run in listed["JobRuns"] if _overlaps(run, ask)]
-        if listed.get("NextToken") and all(run["StartedOn"] > ask.start for run in listed["JobRuns"]):
-            summary.problems.append(f"listed only the job's latest {len(listed['JobRuns'])} runs")
+        runs = [run for run in listed["JobRuns"] if _overlaps(run, search)]
+        if listed.get("NextToken") and all(run["StartedOn"] > search.start for run in listed["JobRuns"]):
+            summary.gaps.append(f"listed only the job's latest {len(listed['JobRuns'])} runs")
         failed = [run for run in runs if run.get("ErrorMessage")]
-        summary.records = [record for record in map(_failure_of, failed) if record.time <= ask.end]
+        summary.records = [record for record in map(_failure_of, failed) if record.time <= search.end]
         # Runs come newest first, and the first failure tells more than its retries do.
         run_ids = [run["Id"] for run in failed[::-1] or runs]
     if failed[_MOST_GLUE_RUNS:]:
-        summary.problems.append(f"read the logs of the first {_MOST_GLUE_RUNS} of {len(failed)} failed runs")
-    batches = [summary]
+        summary.gaps.append(f"read the logs of the first {_MOST_GLUE_RUNS} of {len(failed)} failed runs")
+    pages = [summary]
     for run_id in run_ids[:_MOST_GLUE_RUNS]:
         try:
-            batches.append(await read_groups(aws, groups, ask, run_id))
+            pages.append(await read_groups(aws, groups, search, run_id))
         except UpstreamError as error:
-            if not any(batch.records for batch in batches):
+            if not any(page.records for page in pages):
                 raise
-            summary.problems.append(f"could not read a run's logs: {error}")
-    return _merged(batches)
+            summary.gaps.append(f"could not read a run's logs: {error}")
+    return _merged(pages)
 
 
-def _overlaps(run: Any, ask: Ask) -> bool:
-    return bool(run["StartedOn"] <= ask.end and run.get("CompletedOn", ask.end) >= ask.start)
+def _overlaps(run: Any, search: Search) -> bool:
+    return bool(run["StartedOn"] <= search.end and run.get("CompletedOn", search.end) >= search.start)
 
 
 def _failure_of(run: Any) -> Record:
@@ -78,25 +78,25 @@ def _failure_of(run: Any) -> Record:
     return Record(run.get("CompletedOn") or run["StartedOn"], "job runs", text)
 
 
-async def _read_group(aws: Aws, group: str, stream_prefix: str, ask: Ask) -> Batch:
+async def _read_group(aws: Aws, group: str, stream_prefix: str, search: Search) -> Page:
     request: dict[str, object] = {
         "logGroupName": group,
-        "startTime": max(0, int(ask.start.timestamp() * 1000)),
-        "endTime": int(ask.end.timestamp() * 1000),
-        "limit": ask.most,
+        "startTime": max(0, int(search.start.timestamp() * 1000)),
+        "endTime": int(search.end.timestamp() * 1000),
+        "limit": search.limit,
     }
     if stream_prefix:
         request["logStreamNamePrefix"] = stream_prefix
-    if ask.only_severe:
+    if search.only_errors:
         request["filterPattern"] = _SEVERE
-    elif ask.start >= _NEWEST_FIRST_SINCE:
+    if not search.keeps_oldest and search.start >= _NEWEST_FIRST_SINCE:
         request["startFromHead"] = False
 
     def page(logs: Any, token: str) -> tuple[list[Record], str]:
         reply = logs.filter_log_events(**request, **({"nextToken": token} if token else {}))
         return [_record_of(group, event) for event in reply["events"]], reply.get("nextToken", "")
 
-    return await read_pages(lambda token: aws.call("logs", lambda logs: page(logs, token)), ask.most)
+    return await read_pages(lambda token: aws.call("logs", lambda logs: page(logs, token)), search.limit)
 
 
 def _record_of(group: str, event: Any) -> Record:
@@ -106,9 +106,9 @@ def _record_of(group: str, event: Any) -> Record:
     return Record(time, f"{group}/{event['logStreamName']}", text, str(event["eventId"]).zfill(64))
 
 
-def _merged(batches: Sequence[Batch]) -> Batch:
-    return Batch(
-        [record for batch in batches for record in batch.records],
-        any(batch.has_more for batch in batches),
-        [problem for batch in batches for problem in batch.problems],
+def _merged(pages: Sequence[Page]) -> Page:
+    return Page(
+        [record for page in pages for record in page.records],
+        any(page.has_more for page in pages),
+        [gap for page in pages for gap in page.gaps],
     )

@@ -12,10 +12,11 @@ from agents.models import LogQuery, Reference
 from agents.ports import LogListing, LogSource, UpstreamError
 from connectors.common.clouds.aws import Aws, AwsSettings
 from connectors.common.network import Network
-from connectors.logs.asking import list_records
 from connectors.logs.cloudwatch.emr import read_emr
 from connectors.logs.cloudwatch.log_groups import LOG_GROUPS, read_glue_job, read_groups
 from connectors.logs.resources import Resources
+from connectors.logs.search import Search
+from connectors.logs.selection import telling_records
 
 _CLUSTER = re.compile(r"j-[A-Z0-9]{6,32}")
 _STEP = re.compile(r"s-[A-Z0-9]{6,32}")
@@ -73,7 +74,7 @@ class CloudWatchSource(LogSource):
             if service == "glue"
             else partial(read_groups, self._aws, groups)
         )
-        yield await list_records(query, fetch, f"events of {name} in {', '.join(groups)}")
+        yield await telling_records(query, Search.of(query), fetch, f"events of {name} in {', '.join(groups)}")
 
     async def check(self) -> None:
         if self._settings.resources:

@@ -9,9 +9,9 @@ from datetime import UTC, datetime, timedelta
 from agents.models import Incident, LogQuery, Reference, RunFacts, Target, Window
 from agents.ports import LogListing, LogSource, UpstreamError
 from connectors.common.network import Network
-from connectors.logs.asking import bounds
 from connectors.logs.data_factory.api import DataFactorySettings, Factory, FailedActivity, Found, Run
 from connectors.logs.records import Record, files_of
+from connectors.logs.search import bounds
 
 _RUN_ID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _PIPELINE = re.compile(r"\w[^<>*#.%&:\\+?/\x00-\x1f]{0,259}")

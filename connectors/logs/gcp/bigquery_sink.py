@@ -10,10 +10,10 @@ from agents.ports import UpstreamError
 from connectors.common.clouds.gcp import GcpSignIn
 from connectors.common.http import HttpClient, Reply, reading_reply, segment
 from connectors.common.network import Network
-from connectors.logs.asking import Ask, Batch, quoted, read_pages
 from connectors.logs.gcp.entries import SEVERE, record_of
 from connectors.logs.gcp.settings import BigQuerySinkSettings
 from connectors.logs.records import Record
+from connectors.logs.search import Page, Search, quoted, read_pages
 
 _SERVICE = "BigQuery"
 _ROWS_A_PAGE = 2_000
@@ -32,14 +32,14 @@ class BigQuerySink:
     def describe(self, name: str) -> str:
         return f"entries of {name} in {self._settings.table}"
 
-    async def fetch(self, name: str, ask: Ask) -> Batch:
+    async def fetch(self, name: str, search: Search) -> Page:
         job: dict[str, str] = {}
         warnings: list[str] = []
         is_complete = False
 
         async def page(token: str) -> tuple[list[Record], str]:
             nonlocal is_complete
-            reply = await (self._more(job, token if is_complete else "") if job else self._start(name, ask))
+            reply = await (self._more(job, token if is_complete else "") if job else self._start(name, search))
             with reading_reply(_SERVICE):
                 answer = _answer(reply)
                 job.update(answer["jobReference"])
@@ -48,21 +48,21 @@ class BigQuerySink:
                 records = [record_of(json.loads(row["f"][0]["v"])) for row in answer.get("rows", [])]
                 return records, answer.get("pageToken", "") if is_complete else "still running"
 
-        batch = await read_pages(page, ask.most)
+        found = await read_pages(page, search.limit)
         if not is_complete:
             raise UpstreamError("timeout", f"{_SERVICE} did not finish the query in time.")
-        batch.problems += warnings
-        return batch
+        found.gaps += warnings
+        return found
 
-    async def check(self, ask: Ask) -> None:
+    async def check(self, search: Search) -> None:
         with reading_reply(_SERVICE):
-            _answer(await self._start("aria-check", ask, is_dry_run=True))["jobComplete"]
+            _answer(await self._start("aria-check", search, is_dry_run=True))["jobComplete"]
 
     async def close(self) -> None:
         await self._http.close()
 
-    async def _start(self, name: str, ask: Ask, is_dry_run: bool = False) -> Reply:
-        sql, parameters = _query(self._settings.table, name, ask)
+    async def _start(self, name: str, search: Search, is_dry_run: bool = False) -> Reply:
+        sql, parameters = _query(self._settings.table, name, search)
         body = {
             "query": sql,
             "useLegacySql": False,
@@ -92,25 +92,25 @@ def _answer(reply: Reply) -> Any:
     raise UpstreamError("forbidden", f"{_SERVICE} does not let ARIA's account query this table.")
 
 
-def _query(table: str, name: str, ask: Ask) -> tuple[str, list[dict[str, object]]]:
+def _query(table: str, name: str, search: Search) -> tuple[str, list[dict[str, object]]]:
     conditions = ["entry.timestamp BETWEEN @earliest AND @latest"]
     values = {
-        "earliest": ("TIMESTAMP", ask.start.isoformat(" ")),
-        "latest": ("TIMESTAMP", ask.end.isoformat(" ")),
-        "most": ("INT64", str(ask.most + 1)),
+        "earliest": ("TIMESTAMP", search.start.isoformat(" ")),
+        "latest": ("TIMESTAMP", search.end.isoformat(" ")),
+        "most": ("INT64", str(search.limit + 1)),
     }
     # With its quotes, the name matches a whole field and not a part of another name.
-    for index, text in enumerate([quoted(name), *(quoted(word)[1:-1] for word in ask.words)]):
+    for index, text in enumerate([quoted(name), *(quoted(word)[1:-1] for word in search.words)]):
         conditions.append(f"STRPOS(LOWER({_ROW}), @text{index}) > 0")
         values[f"text{index}"] = ("STRING", text.lower())
     if table.endswith("*"):
         conditions.append("_TABLE_SUFFIX BETWEEN @first_day AND @last_day")
-        values |= {"first_day": ("STRING", f"{ask.start:%Y%m%d}"), "last_day": ("STRING", f"{ask.end:%Y%m%d}")}
-    if ask.only_severe:
+        values |= {"first_day": ("STRING", f"{search.start:%Y%m%d}"), "last_day": ("STRING", f"{search.end:%Y%m%d}")}
+    if search.only_errors:
         conditions.append(f"entry.severity IN ({', '.join(map(quoted, SEVERE))})")
     sql = (
         f"SELECT {_ROW} FROM `{table}` AS entry WHERE {' AND '.join(conditions)}"
-        f" ORDER BY entry.timestamp {'ASC' if ask.only_severe else 'DESC'} LIMIT @most"
+        f" ORDER BY entry.timestamp {'ASC' if search.keeps_oldest else 'DESC'} LIMIT @most"
     )
     return sql, [
         {"name": parameter, "parameterType": {"type": kind}, "parameterValue": {"value": value}}

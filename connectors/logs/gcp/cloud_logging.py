@@ -15,10 +15,10 @@ from connectors.common.clouds.gcp import GcpSignIn
 from connectors.common.clouds.sdk import ca_bundle
 from connectors.common.http import LARGEST_REPLY, reading_reply
 from connectors.common.network import Network
-from connectors.logs.asking import Ask, Batch, quoted, read_pages
 from connectors.logs.gcp.entries import record_of
 from connectors.logs.gcp.settings import GcpSourceSettings
 from connectors.logs.records import Record
+from connectors.logs.search import Page, Search, quoted, read_pages
 
 _SERVICE = "Cloud Logging"
 _SDK = "google.cloud.logging_v2.services.logging_service_v2"
@@ -35,14 +35,14 @@ _FAILURES: dict[str, tuple[Failure, str]] = {
 }
 
 
-def filter_for(template: str, name: str, ask: Ask) -> str:
+def filter_for(template: str, name: str, search: Search) -> str:
     clauses = [
         # The line ends before the bracket does, in case the template ends in a comment.
         f"({template.replace('{name}', quoted(name))}\n)",
-        f'timestamp>="{ask.start.isoformat()}"',
-        f'timestamp<="{ask.end.isoformat()}"',
-        *map(quoted, ask.words),
-        *(["severity>=WARNING"] if ask.only_severe else []),
+        f'timestamp>="{search.start.isoformat()}"',
+        f'timestamp<="{search.end.isoformat()}"',
+        *map(quoted, search.words),
+        *(["severity>=WARNING"] if search.only_errors else []),
     ]
     return " AND ".join(clauses)
 
@@ -55,18 +55,18 @@ class CloudLogging:
         self._sign_in = sign_in
         self._client: Any = None
 
-    async def fetch(self, template: str, name: str, ask: Ask) -> Batch:
+    async def fetch(self, template: str, name: str, search: Search) -> Page:
         request = {
             "resource_names": [self._project],
-            "filter": filter_for(template, name, ask),
-            "order_by": "timestamp asc" if ask.only_severe else "timestamp desc",
-            "page_size": min(ask.most, _LARGEST_PAGE),
+            "filter": filter_for(template, name, search),
+            "order_by": "timestamp asc" if search.keeps_oldest else "timestamp desc",
+            "page_size": min(search.limit, _LARGEST_PAGE),
         }
-        return await read_pages(lambda token: self._page(request | {"page_token": token}), ask.most)
+        return await read_pages(lambda token: self._page(request | {"page_token": token}), search.limit)
 
-    async def check(self, ask: Ask) -> None:
-        since = f'timestamp>="{ask.start.isoformat()}"'
-        await self._page({"resource_names": [self._project], "filter": since, "page_size": ask.most})
+    async def check(self, search: Search) -> None:
+        since = f'timestamp>="{search.start.isoformat()}"'
+        await self._page({"resource_names": [self._project], "filter": since, "page_size": search.limit})
 
     async def close(self) -> None:
         if self._client:

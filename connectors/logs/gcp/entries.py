@@ -6,8 +6,7 @@ from datetime import datetime
 from typing import Any
 from urllib.parse import unquote
 
-from connectors.logs.asking import with_level
-from connectors.logs.records import Record
+from connectors.logs.records import Record, with_level
 
 SEVERE = ("WARNING", "ERROR", "CRITICAL", "ALERT", "EMERGENCY")
 # BigQuery spells a label's name with underscores.

@@ -9,12 +9,13 @@ from agents.models import LogQuery
 from agents.ports import LogListing, LogSource
 from connectors.common.clouds.gcp import GcpSignIn
 from connectors.common.network import Network
-from connectors.logs.asking import first_ask, list_records, trial_ask
 from connectors.logs.gcp.bigquery_sink import BigQuerySink
 from connectors.logs.gcp.cloud_logging import CloudLogging, filter_for
 from connectors.logs.gcp.settings import FILTERS, GcpSourceSettings
 from connectors.logs.gcp.storage_sink import StorageSink
 from connectors.logs.resources import Resources, check_template
+from connectors.logs.search import Search
+from connectors.logs.selection import telling_records
 
 
 class GcpSource(LogSource):
@@ -50,15 +51,15 @@ class GcpSource(LogSource):
     async def open(self, query: LogQuery) -> AsyncIterator[LogListing]:
         name, service = self._resources.named(query.target.name)
         if sink := self._sinks.get(service):
-            yield await list_records(query, partial(sink.fetch, name), sink.describe(name))
+            yield await telling_records(query, Search.of(query), partial(sink.fetch, name), sink.describe(name))
         else:
             template = self._filters[service]
-            asked = filter_for(template, name, first_ask(query))
-            yield await list_records(query, partial(self._logging.fetch, template, name), asked)
+            asked = filter_for(template, name, Search.of(query))
+            yield await telling_records(query, Search.of(query), partial(self._logging.fetch, template, name), asked)
 
     async def check(self) -> None:
         for store in dict.fromkeys(self._sinks.get(service, self._logging) for service in self._services_in_use):
-            await store.check(trial_ask())
+            await store.check(Search.trial())
 
     async def close(self) -> None:
         await self._logging.close()

@@ -57,10 +57,10 @@ async def test_a_window_that_just_fits_is_whole(vendor):
     assert (len(files[LOG]), listing.left_out) == (len(BUSY), "")
 
 
-async def test_a_flood_of_errors_stays_under_the_cap(vendor):
+async def test_a_flood_of_errors_keeps_its_first_and_stays_under_the_cap(vendor):
     server = vendor.Server([Event(minute, f"ERROR {minute}") for minute in range(-9, 9)])
     _, files = await fetch(vendor, server, {"most_records": 3})
-    assert files[LOG] == ["ERROR -1", "ERROR 0", "ERROR 1"]
+    assert files[LOG] == ["ERROR -9", "ERROR -1", "ERROR 0"]
 
 
 async def test_a_window_with_no_start_keeps_its_end(vendor):
@@ -122,7 +122,7 @@ async def test_a_malformed_or_unlisted_host_is_never_searched_for(vendor, host):
 
 
 async def test_a_reply_that_is_too_big_is_cut_and_says_so(vendor, monkeypatch):
-    monkeypatch.setattr(f"connectors.{vendor.__name__.rpartition('.')[2]}.LARGEST_PAGE_BYTES", 2000)
+    monkeypatch.setattr(f"connectors.logs.{vendor.__name__.rpartition('.')[2]}.LARGEST_PAGE_BYTES", 2000)
     listing, files = await fetch(vendor, vendor.Server(BUSY), {"most_records": 64})
     assert "INFO tick 0" in files[LOG]
     assert len(files[LOG]) < len(BUSY)

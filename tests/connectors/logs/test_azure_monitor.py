@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 
 from agents.ports import UpstreamError
-from connectors.logs import asking
+from connectors.logs import search
 from tests.fakes.sources import OPENED, PLANTED
 from tests.fakes.sources._clouds import one_attempt, query_for, read
 from tests.fakes.sources.azure_monitor import Workspace, row
@@ -52,8 +52,8 @@ async def test_an_error_inside_a_200_is_reported_beside_the_rows():
 
 @pytest.mark.parametrize(("calm_rows", "is_cut"), [(2, False), (9, True)])
 async def test_a_cut_is_reported_and_keeps_the_first_error(monkeypatch, calm_rows, is_cut):
-    monkeypatch.setattr(asking, "MOST_RECORDS", 3)
+    monkeypatch.setattr(search, "MOST_RECORDS", 3)
     calm = [row("polling", OPENED + timedelta(seconds=number + 1), "info") for number in range(calm_rows)]
     listing, files = await read_workspace(Workspace([row(PLANTED), *calm]))
     assert files["kernel"].count(PLANTED) == 1
-    assert ("cut at 3 records" in listing.left_out) == is_cut
+    assert ("too many records: kept 3" in listing.left_out) == is_cut

@@ -5,7 +5,7 @@ import pytest
 
 from agents.models import Reference, RunFacts
 from agents.ports import UpstreamError
-from connectors.logs import asking
+from connectors.logs import search
 from connectors.logs.cloudwatch import CloudWatchSettings, CloudWatchSource
 from tests.fakes.sources import OPENED, PLANTED
 from tests.fakes.sources._clouds import one_attempt, query_for, query_for_work, read
@@ -69,15 +69,15 @@ async def test_no_group_at_all_is_could_not_look():
 
 
 async def test_a_flood_does_not_bury_the_first_error(monkeypatch):
-    monkeypatch.setattr(asking, "MOST_RECORDS", 3)
+    monkeypatch.setattr(search, "MOST_RECORDS", 3)
     flood = [event(f"polling {number}", OPENED + timedelta(seconds=number)) for number in range(1, 10)]
     account = Account({"/aws/lambda/orders": [event(PLANTED), *flood]})
     listing, files = await read_account(account, query_for("orders"), resources={"*": "lambda"})
     assert [line[28:] for line in "".join(files.values()).splitlines()] == [
         PLANTED,
-        *(f"polling {n}" for n in (7, 8, 9)),
+        *(f"polling {n}" for n in (1, 7)),
     ]
-    assert "cut at 3 records" in listing.left_out
+    assert "too many records: kept 3" in listing.left_out
 
 
 async def test_a_glue_job_gives_its_own_runs_streams_and_its_error():

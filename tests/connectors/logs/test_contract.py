@@ -11,7 +11,7 @@ from connectors.common.network import Network, NetworkSettings
 from tests.fakes.sources import PLANTED, SECRET
 from tests.support.failures import FAILURES
 
-TYPES = sorted(module.name for module in pkgutil.iter_modules(tests.stand_ins.__path__) if module.name[0] != "_")
+TYPES = sorted(module.name for module in pkgutil.iter_modules(tests.fakes.sources.__path__) if module.name[0] != "_")
 
 
 def cases(*behaviours):

@@ -11,7 +11,7 @@ from google.protobuf.any_pb2 import Any as Packed
 from agents.models import Window
 from agents.ports import UpstreamError
 from connectors.common.network import Network, NetworkSettings
-from connectors.logs import asking
+from connectors.logs import search
 from connectors.logs.gcp import GcpSource, GcpSourceSettings, storage_sink
 from connectors.logs.gcp.settings import FILTERS
 from tests.fakes.sources import OPENED, PLANTED, SECRET
@@ -91,12 +91,12 @@ async def test_json_and_audit_entries_give_their_reasons_beside_types_that_are_u
 
 
 async def test_a_flood_does_not_bury_the_first_error(monkeypatch):
-    monkeypatch.setattr(asking, "MOST_RECORDS", 3)
+    monkeypatch.setattr(search, "MOST_RECORDS", 3)
     flood = [entry(f"retry {number}", OPENED + timedelta(seconds=number)) for number in range(1, 10)]
     listing, text = await read_logging(Logging([entry(PLANTED), *flood]))
     assert PLANTED in text
-    assert "retry 9" in text
-    assert "cut at 3 records" in listing.left_out
+    assert "retry 1" in text
+    assert "too many records: kept 3" in listing.left_out
 
 
 async def test_the_hours_before_come_too():
@@ -108,14 +108,14 @@ async def test_the_hours_before_come_too():
 async def test_a_failed_baseline_does_not_cost_the_evidence():
     listing, text = await read_logging(Logging([entry(PLANTED)], failing_from=2))
     assert PLANTED in text
-    assert "could not read the hours before" in listing.left_out
+    assert "baseline: " in listing.left_out
 
 
 async def test_endless_empty_pages_are_given_up_and_not_taken_for_nothing():
     logging = Logging(behaviour="endless")
     listing, _ = await read_logging(logging)
-    assert len(logging.requests) == 2 * asking.MOST_PAGES
-    assert "cut at 0 records" in listing.left_out
+    assert len(logging.requests) == search.MOST_PAGES
+    assert "given up" in listing.left_out
 
 
 def self_signed():

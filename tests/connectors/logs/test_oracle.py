@@ -123,5 +123,5 @@ def test_a_password_has_no_place_in_the_dsn():
 
 
 def test_reading_settings_does_not_import_the_driver():
-    check = "import sys, connectors.oracle; sys.exit('oracledb' in sys.modules)"
+    check = "import sys, connectors.logs.oracle; sys.exit('oracledb' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
