@@ -35,7 +35,7 @@ class Entry(NamedTuple):
         return self.attrs.permissions or 0
 
 
-Step = tuple[Entry, Parts]
+Remainder = tuple[Entry, Parts]
 """A place that has been reached, and what remains of the glob."""
 
 
@@ -88,10 +88,10 @@ class _Search:
 
     async def expand(self, globs: tuple[str, ...]) -> None:
         root = Entry(b"/", b"/", SFTPAttrs(permissions=stat.S_IFDIR))
-        steps = [(root, tuple(part for part in glob.encode().split(b"/") if part not in (b"", b"."))) for glob in globs]
-        while steps:
-            following = await asyncio.gather(*(self._advance(*step) for step in steps))
-            steps = [step for group in following for step in group if self._is_folder_to_visit(*step)]
+        ahead = [(root, tuple(part for part in glob.encode().split(b"/") if part not in (b"", b"."))) for glob in globs]
+        while ahead:
+            following = await asyncio.gather(*(self._advance(*place) for place in ahead))
+            ahead = [place for group in following for place in group if self._is_folder_to_visit(*place)]
 
     async def newest_readable(self) -> tuple[list[Entry], int]:
         """The files to serve, and how many there was no room for."""
@@ -113,7 +113,7 @@ class _Search:
         self._visited.add((entry.real_path, parts))
         return True
 
-    async def _advance(self, folder: Entry, parts: Parts) -> list[Step]:
+    async def _advance(self, folder: Entry, parts: Parts) -> list[Remainder]:
         parts = EVERYTHING if parts in ((), (b"**",)) else parts
         plain = next((index for index, part in enumerate(parts) if WILDCARD.search(part)), len(parts))
         if plain:
