@@ -2,7 +2,8 @@
 
 import json
 import re
-from typing import Any
+from datetime import UTC, datetime
+from typing import Any, Literal
 
 Block = dict[str, Any]
 Message = dict[str, Any]
@@ -67,6 +68,17 @@ def code(text: str, limit: int = 80) -> str:
 
 def fenced(text: str, limit: int) -> str:
     return f"```\n{escaped(text, limit)}\n```"
+
+
+def local_time(when: datetime, shape: Literal["time", "seconds", "day"] = "time") -> str:
+    """Slack shows it in the reader's own zone. UTC is for a client that cannot."""
+    utc = when.astimezone(UTC)
+    template, fallback = {
+        "time": ("{time}", f"{utc:%H:%M}"),
+        "seconds": ("{time_secs}", f"{utc:%H:%M:%S}"),
+        "day": ("{date_short_pretty} {time}", f"{utc.day} {utc:%b %H:%M}"),
+    }[shape]
+    return f"<!date^{int(utc.timestamp())}^{template}|{fallback} UTC>"
 
 
 def section(text: str) -> Block:

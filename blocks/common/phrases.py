@@ -1,7 +1,7 @@
 """Wording that the card, the work note, the terminal and the dashboard share. It is plain text, not yet escaped."""
 
-from collections.abc import Sequence
-from datetime import UTC
+from collections.abc import Callable, Sequence
+from datetime import UTC, datetime
 
 from agents.common.wording import counted
 from agents.models import (
@@ -151,9 +151,9 @@ def short_path(path: str, limit: int = 44) -> str:
     return path if len(path) <= limit else "…" + path[1 - limit :]
 
 
-def when(record: LogPattern) -> str:
+def when(record: LogPattern, clock: Callable[[datetime], str] = "{:%H:%M:%S} UTC".format) -> str:
     """Its time, count and newness."""
-    time = f"{record.first_seen:%H:%M:%S} UTC" if record.first_seen else "no timestamp"
+    time = clock(record.first_seen) if record.first_seen else "no timestamp"
     count = f"×{record.count:,}" if record.count > 1 else ""
     spread = f" on {len(record.hosts)} hosts" if len(record.hosts) > 1 else ""
     return ", ".join(filter(None, [time, count + spread, _NOVELTY[record.novelty]]))

@@ -5,7 +5,7 @@ from rich.text import Text
 
 from agents.common.wording import counted
 from agents.models import Advice, Citation, Finding, Report
-from blocks.common import phrases
+from blocks.common import differences, phrases
 from blocks.common.kit import displayable
 
 _BAND_STYLES = {"high": "bold green", "medium": "bold yellow", "low": "bold red"}
@@ -22,7 +22,7 @@ def terminal_report(report: Report, console: Console) -> Text:
             _text(phrases.explanation(finding)),
             Text(),
         ]
-        rows += _finding_rows(finding)
+        rows += _finding_rows(finding, report)
     rows += _advice_rows(report.advice)
     rows += [("Problem", _text(problem, "red")) for problem in phrases.failures(report)]
     if evidence := report.evidence:
@@ -39,8 +39,14 @@ def terminal_report(report: Report, console: Console) -> Text:
     return Text("\n").join([*lines, Text()])
 
 
-def _finding_rows(finding: Finding) -> list[tuple[str, Text]]:
-    rows = [("Evidence" * (number == 0), _quoted(each)) for number, each in enumerate(finding.citations)]
+def _finding_rows(finding: Finding, report: Report) -> list[tuple[str, Text]]:
+    rows, contrast = [], differences.contrast(report)
+    for number, citation in enumerate(finding.citations):
+        rows.append(("Evidence" * (number == 0), _quoted(citation)))
+        if contrast and citation == contrast.tonight:
+            source = _text(f"{differences.good_run(contrast.before)}\n", "dim")
+            rows.append(("", Text.assemble(source, _text(differences.first_line(contrast.before), "cyan"))))
+    rows += [("Compared" * (row == 0), _text(each)) for row, each in enumerate(differences.lines(report))]
     if finding.values:
         rows.append(("Values", _text(", ".join(f"{name}: {value}" for name, value in finding.values))))
     if finding.symptom:

@@ -4,7 +4,7 @@ import re
 
 from agents.models import Citation, Finding, Proposal, Report
 from agents.models.acting import ARIA
-from blocks.common import phrases
+from blocks.common import differences, phrases
 from blocks.common.kit import displayable, sent_length, shortened
 
 LONGEST_NOTE = 2_800
@@ -17,8 +17,9 @@ def work_note(report: Report) -> str | None:
         return None
     coverage = phrases.coverage(report.evidence) if report.evidence else []
     provenance = ". ".join([*coverage, phrases.answered_by(report)]) + "."
+    summary = [*_summary(finding), *(shortened(each, 400) for each in differences.lines(report))]
     for quotes, steps in ((3, 5), (2, 5), (1, 5), (1, 3), (1, 1)):
-        paragraphs = [_summary(finding), _evidence(finding, quotes), _advice(finding, steps), [provenance]]
+        paragraphs = [summary, _evidence(finding, report, quotes), _advice(finding, steps), [provenance]]
         note = as_written("\n\n".join("\n".join(lines) for lines in paragraphs if lines))
         if fits(note):
             break
@@ -60,8 +61,14 @@ def _summary(finding: Finding) -> list[str]:
     return lines
 
 
-def _evidence(finding: Finding, most: int) -> list[str]:
-    return ["Evidence:", *map(_quoted, finding.citations[:most])] if finding.citations else []
+def _evidence(finding: Finding, report: Report, most: int) -> list[str]:
+    lines, contrast = ["Evidence:"] if finding.citations else [], differences.contrast(report)
+    for citation in finding.citations[:most]:
+        lines.append(_quoted(citation))
+        if contrast and citation == contrast.tonight:
+            before = shortened(differences.first_line(contrast.before), 300)
+            lines.append(f"  In the {differences.good_run(contrast.before)}:\n  {before}")
+    return lines
 
 
 def _quoted(citation: Citation) -> str:

@@ -4,7 +4,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel
 
-from agents.models import Evidence, Finding, LogPattern, Report, Targets
+from agents.models import Comparison, Evidence, Finding, LogPattern, Report, Targets
 from blocks.envelope.shapes import (
     AgentKey,
     Claim,
@@ -16,6 +16,7 @@ from blocks.envelope.shapes import (
     PipelineResult,
     RankedSuspect,
     RivalClass,
+    RunComparison,
     SourceRead,
     SpecialistResult,
 )
@@ -102,7 +103,22 @@ def log_result(report: Report) -> LogResult:
         rounds=evidence.rounds,
         specialists=tuple(SpecialistResult.model_validate(each.model_dump()) for each in evidence.specialists),
         signal_sources=tuple(SourceRead.model_validate(dict(outcome)) for outcome in evidence.signal_outcomes),
+        comparisons=tuple(map(_comparison, evidence.comparisons)),
     )
+
+
+def _comparison(comparison: Comparison) -> RunComparison:
+    differences = [
+        dict(each)
+        | {
+            "tonight": _log_line(each.tonight),
+            "before": each.before and _log_line(each.before),
+            "related": tuple(map(_log_line, each.related)),
+        }
+        for each in comparison.differences
+    ]
+    last = comparison.last_record and _log_line(comparison.last_record)
+    return RunComparison.model_validate(dict(comparison) | {"last_record": last, "differences": differences})
 
 
 def _log_line(record: LogPattern) -> LogLine:

@@ -13,6 +13,7 @@ from agents.common.references import references_in
 from agents.extractor.excerpts import quote
 from agents.models import (
     Citation,
+    Comparison,
     Evidence,
     Finding,
     Incident,
@@ -28,7 +29,7 @@ from agents.models import (
 )
 from agents.reader.reader import MOST_HOSTS
 from agents.redaction.masking import redact
-from blocks.envelope.shapes import Classification, IncidentMetadata, LogLine, LogResult
+from blocks.envelope.shapes import Classification, IncidentMetadata, LogLine, LogResult, RunComparison
 
 Received = TypeVar("Received", bound=BaseModel)
 
@@ -110,7 +111,22 @@ def evidence_of(result: LogResult) -> Evidence:
         trail=result.trail,
         specialists=tuple(SpecialistFinding.model_validate(each.model_dump()) for each in result.specialists),
         signal_outcomes=tuple(SourceOutcome.model_validate(dict(source)) for source in result.signal_sources),
+        comparisons=tuple(map(_comparison, result.comparisons)),
     )
+
+
+def _comparison(comparison: RunComparison) -> Comparison:
+    differences = [
+        dict(each)
+        | {
+            "tonight": _pattern(each.tonight),
+            "before": each.before and _pattern(each.before),
+            "related": tuple(map(_pattern, each.related)),
+        }
+        for each in comparison.differences
+    ]
+    last = comparison.last_record and _pattern(comparison.last_record)
+    return Comparison.model_validate(dict(comparison) | {"last_record": last, "differences": differences})
 
 
 def _pattern(line: LogLine) -> LogPattern:

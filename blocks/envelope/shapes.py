@@ -9,6 +9,9 @@ from agents.models import (
     AnomalyKind,
     Band,
     Change,
+    Complaint,
+    DifferenceKind,
+    Ending,
     ErrorClass,
     Impact,
     Memory,
@@ -118,6 +121,43 @@ class SpecialistResult(Shape):
     dependencies: tuple[tuple[str, str], ...] = ()
 
 
+class RunDifference(Shape):
+    kind: DifferenceKind
+    subject: str = Field(description="The measure, step or setting.")
+    label: str
+    summary: str
+    tonight: LogLine
+    before: LogLine | None = Field(default=None, description="Its counterpart in the last good run.")
+    at: Moment | None = None
+    strength: float = Field(default=0.8, ge=0, le=1)
+    accounts_for: tuple[Complaint, ...] = ()
+    error_class: ErrorClass = "unknown"
+    is_effect: bool = False
+    related: tuple[LogLine, ...] = ()
+    culprit: str = ""
+    values: tuple[tuple[str, str], ...] = ()
+    next_steps: tuple[str, ...] = ()
+    rerun: Rerun = "unknown"
+
+
+class RunComparison(Shape):
+    """One run of a job against its earlier good ones."""
+
+    job: str
+    reader: str = "logs"
+    host: str = ""
+    started: Moment | None = None
+    ended: Moment | None = None
+    ending: Ending = "unknown"
+    last_record: LogLine | None = None
+    good_runs: int = 0
+    compared: str = ""
+    differences: tuple[RunDifference, ...] = ()
+    is_named: bool = True
+    path: tuple[str, ...] = Field(default=(), description="The jobs and datasets down to what the ticket names.")
+    gap: str = ""
+
+
 class LogResult(Shape):
     """The evidence, most telling first."""
 
@@ -135,6 +175,7 @@ class LogResult(Shape):
     rounds: int = 1
     specialists: tuple[SpecialistResult, ...] = ()
     signal_sources: tuple[SourceRead, ...] = ()
+    comparisons: tuple[RunComparison, ...] = ()
 
 
 class RivalClass(Shape):

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from agents.models import Advice, Impact, Memory, RunbookMatch
 from blocks.common import phrases
-from blocks.common.kit import Block, context, fenced, for_bold, line, section
+from blocks.common.kit import Block, context, fenced, for_bold, line, local_time, section
 from blocks.slack.ticket import linked
 
 _AFTER = {"recovered": "recovered after", "still_failing": "still failed after", "cannot_tell": "no clear result from"}
@@ -20,7 +20,7 @@ def advice_lines(advice: Advice) -> list[Block]:
         lines.append(_impact(advice.impact))
     if advice.changes:
         change, others = advice.changes[0], len(advice.changes) - 1
-        began = f", {change.began_at:%H:%M} UTC" if change.began_at else ""
+        began = f", {local_time(change.began_at)}" if change.began_at else ""
         what = f"{linked(line(change.number, 30), change.url)} {line(change.title, 80)} on {line(change.ci, 50)}{began}"
         lines.append(f"Recent change (a lead, not a cause): {what}{f', and {others} more' if others else ''}")
     return [context("\n".join(lines))] if lines else []

@@ -3,8 +3,22 @@
 from agents.models import Citation, Finding, Proposal, Report
 from agents.models.acting import ARIA, Acknowledgement, Fix
 from agents.models.board import CardState
-from blocks.common import phrases
-from blocks.common.kit import Block, Message, button, code, context, fenced, fitted, for_bold, joined, line, section
+from blocks.common import differences, phrases
+from blocks.common.kit import (
+    Block,
+    Message,
+    button,
+    code,
+    context,
+    fenced,
+    fitted,
+    for_bold,
+    joined,
+    line,
+    local_time,
+    section,
+    shortened,
+)
 from blocks.slack.advice import advice_lines
 from blocks.slack.fix import fix_blocks
 from blocks.slack.suspects import suspects_line
@@ -51,7 +65,8 @@ def card(
 def diagnosis(report: Report, finding: Finding) -> tuple[list[Block], list[Block], list[Block]]:
     """The verdict, the context that may be left out for room, and how it was reached."""
     way = phrases.trail(report.evidence) if report.evidence else []
-    optional = [context(joined(*(line(part, 350) for part in way)))] if way else []
+    optional = [context(line(each, 700)) for each in differences.lines(report)]
+    optional += [context(joined(*(line(part, 350) for part in way)))] if way else []
     optional += suspects_line(finding)
     optional += advice_lines(report.advice)
     optional += [context(f"⚠️ {line(each, 200)}") for each in phrases.failures(report, of_advice=True)]
@@ -60,7 +75,8 @@ def diagnosis(report: Report, finding: Finding) -> tuple[list[Block], list[Block
 
 def source_of(citation: Citation) -> str:
     record = citation.record
-    return f"{code(record.host)}  {code(phrases.short_path(record.path))}  {phrases.when(record)}"
+    when = phrases.when(record, lambda time: local_time(time, "seconds"))
+    return f"{code(record.host)}  {code(phrases.short_path(record.path))}  {when}"
 
 
 def decision(proposal: Proposal) -> str:
@@ -73,7 +89,7 @@ def decision(proposal: Proposal) -> str:
         return f"🚫 No work note is written: {reason}"
     who = f"by <@{proposal.decided_by}>"
     if proposal.decided_at:
-        who += f" at {proposal.decided_at:%H:%M} UTC"
+        who += f" at {local_time(proposal.decided_at)}"
     approved = f"{'Edited and approved' if proposal.edited else 'Approved'} {who}."
     if proposal.decided_by == ARIA:
         approved = f"Unattended: {reason}"
@@ -104,15 +120,27 @@ def _verdict(finding: Finding, report: Report) -> list[Block]:
     lines += [f"⚖️ {line(dissent, 260)}" for dissent in finding.dissent[:2]]
     if finding.doubts and (finding.band != "high" or finding.answered_by == "model"):
         lines.append(f"_{line(' '.join(finding.doubts), 300)}_")
-    proof = finding.citations[0] if finding.citations else None
-    if proof:
-        lines.append(fenced(proof.quote, 500))
-    blocks = [section("\n".join(filter(None, lines)))]
-    if proof:
-        blocks.append(context(source_of(proof)))
+    proofs = _proofs(finding, report)
+    blocks = [section("\n".join(filter(None, [*lines, proofs[0][0] if proofs else ""])))]
+    for place, (quote, source) in enumerate(proofs):
+        blocks += [section(quote), context(source)] if place else [context(source)]
     if advice := _advice(finding):
         blocks.append(section("\n".join(advice)))
     return blocks
+
+
+def _proofs(finding: Finding, report: Report) -> list[tuple[str, str]]:
+    """Each quote with its source. A line that differs from the last good run's has that one beneath it."""
+    contrast = differences.contrast(report)
+    quoted = [each for each in finding.citations[:1] if not contrast or each != contrast.tonight]
+    proofs = [(fenced(each.quote, 500), source_of(each)) for each in quoted]
+    if contrast:
+        before = shortened(differences.first_line(contrast.before), 300)
+        pair = fenced(f"{shortened(contrast.tonight.quote, 300)}\n{before}", 700)
+        proofs.append(
+            (pair, joined(source_of(contrast.tonight), f"beneath it, the {differences.good_run(contrast.before)}"))
+        )
+    return proofs
 
 
 def _advice(finding: Finding) -> list[str]:

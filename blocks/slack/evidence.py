@@ -1,15 +1,31 @@
-"""The window behind the Evidence button: what was read, what the specialists saw, and the most telling records."""
+"""The window behind the Evidence button: what was read, compared and measured, and the most telling records."""
+
+from collections.abc import Sequence
 
 from agents.common.wording import counted
-from agents.models import Anomaly, Citation, Evidence, Report, SpecialistFinding
-from blocks.common import phrases
-from blocks.common.kit import Block, code, context, fenced, joined, line, plain, section, sent_length
+from agents.models import Anomaly, Citation, Comparison, Difference, Evidence, Report, SpecialistFinding
+from blocks.common import differences, phrases
+from blocks.common.kit import (
+    LONGEST_TEXT,
+    Block,
+    code,
+    context,
+    fenced,
+    for_bold,
+    joined,
+    line,
+    plain,
+    section,
+    sent_length,
+    shortened,
+)
 from blocks.slack.card import source_of
 
 _RECORDS_SHOWN = 12
 _ANOMALIES_SHOWN = 3
 _ROOM = 8_000
 """For all that follows the first line. The records get what the metrics and traces leave."""
+_ROOM_FOR_A_RECORD = 2_600
 _BLOCK_OVERHEAD = 90
 
 
@@ -23,12 +39,45 @@ def _blocks(evidence: Evidence) -> list[Block]:
     findings = [_finding(each) for each in evidence.specialists]
     sources = _signal_sources(evidence)
     room = _ROOM - sum(sent_length(text) + _BLOCK_OVERHEAD for text in (*findings, *sources))
+    compared = _comparisons(evidence.comparisons, room - _ROOM_FOR_A_RECORD)
+    room -= sum(sent_length(text) + _BLOCK_OVERHEAD for text in compared)
     return [
         context(line(joined("Most telling first", *scope), 1_500)),
-        *map(section, findings),
+        *map(section, [*compared, *findings]),
         *map(context, sources),
         *_records(evidence, room),
     ]
+
+
+def _comparisons(comparisons: Sequence[Comparison], room: int) -> list[str]:
+    """Every difference with its lines if they all fit, and otherwise as many as fit, in words alone."""
+    texts = [text for each in comparisons for text in _comparison(each, with_lines=True)]
+    if sum(sent_length(text) + _BLOCK_OVERHEAD for text in texts) <= room:
+        return texts
+    kept: list[str] = []
+    rows = [text for each in comparisons for text in _comparison(each, with_lines=False)]
+    for place, row in enumerate(rows):
+        room -= sent_length(row) + 2
+        if room < 4 * _BLOCK_OVERHEAD:
+            return [*kept, f"{len(rows) - place} more on the dashboard's page of this run."]
+        if kept and len(kept[-1]) + len(row) < LONGEST_TEXT:
+            kept[-1] += f"\n{row}"
+        else:
+            kept.append(row)
+    return kept
+
+
+def _comparison(comparison: Comparison, with_lines: bool) -> list[str]:
+    about = line(f"{differences.scope(comparison)} {differences.path(comparison)}", 600)
+    title = f"*{differences.SINCE} of {for_bold(comparison.job, 80)}*\n{about}"
+    return [title, *(_difference(each, with_lines) for each in comparison.differences)]
+
+
+def _difference(difference: Difference, with_lines: bool) -> str:
+    said = f"• {line(difference.summary, 280)}"
+    records = filter(None, [difference.tonight, difference.before])
+    quotes = "\n".join(shortened(differences.first_line(record), 250) for record in records)
+    return f"{said}\n{fenced(quotes, 600)}" if with_lines else said
 
 
 def _finding(finding: SpecialistFinding) -> str:

@@ -11,6 +11,7 @@ from blocks.common.kit import (
     displayable,
     fenced,
     line,
+    local_time,
     notice,
     section,
     sent_length,
@@ -81,7 +82,7 @@ def news(fix: Fix, approver: str) -> tuple[str, Message]:
 def escalation_reply(fix: Fix, user: str, mentions: list[str]) -> Message:
     return notice(
         f"{' '.join(mentions)} <@{user}> asks you to decide on a fix: {line(fix.plan.action.summary, 250)}. "
-        f"It is on the card until {fix.expires_at:%H:%M} UTC."
+        f"It is on the card until {local_time(fix.expires_at)}."
     )
 
 
@@ -98,14 +99,14 @@ def _standing(fix: Fix) -> str:
     if fix.state == "waiting":
         chooser = "The model chose it. " if fix.plan.chosen_by == "model" else ""
         escalated = f" Escalated by <@{fix.escalated_by}>." if fix.escalated_by else ""
-        return f"{chooser}Needs approval: {reason} Expires {fix.expires_at:%H:%M} UTC.{escalated}"
+        return f"{chooser}Needs approval: {reason} Expires {local_time(fix.expires_at)}.{escalated}"
     if fix.state in _TURNED_DOWN:
         closed = {"rejected": f"Rejected by <@{fix.decided_by}>.", "expired": f"{again} proposes it afresh."}
         return closed.get(fix.state, reason)
     who = f"Approved by <@{fix.decided_by}>." if fix.decided_by != ARIA else f"Unattended. {reason}"
     if fix.state == "not_run":
         return f"{who} {again} proposes it afresh."
-    return f"{who} Started {fix.started_at:%H:%M} UTC." if fix.started_at else who
+    return f"{who} Started {local_time(fix.started_at)}." if fix.started_at else who
 
 
 def _buttons(fix: Fix) -> list[Block]:

@@ -6,7 +6,7 @@ from agents.common.wording import counted
 from agents.models import Incident
 from agents.models.board import AlertState, CardState
 from agents.models.filing import RECORD_NAMES, Filing
-from blocks.common.kit import Block, button, context, escaped, for_bold, joined, line, section
+from blocks.common.kit import Block, button, context, escaped, for_bold, joined, line, local_time, section
 
 OPEN_INCIDENT = "aria_open_incident"
 
@@ -30,7 +30,7 @@ def heading(ticket: Incident, title_room: int = 160, is_linked: bool = True) -> 
 
 
 def ticket_blocks(ticket: Incident, card_state: CardState | None, has_buttons: bool = False) -> list[Block]:
-    opened = f"opened {ticket.opened_at.day} {ticket.opened_at:%b %H:%M} UTC" if ticket.opened_at else ""
+    opened = f"opened {local_time(ticket.opened_at, 'day')}" if ticket.opened_at else ""
     state = "" if ticket.state == "New" else f"*{for_bold(ticket.state, 30)}*" if ticket.state.strip() else ""
     assigned = f"assigned to {line(ticket.assigned_to, 60)}" if ticket.assigned_to else ""
     alert = card_state.entry.alert if card_state else None
@@ -59,7 +59,7 @@ def filing_line(filing: Filing) -> str:
 
 
 def _alert_state(alert: AlertState, ticket_state: str) -> str:
-    state = f"resolved {alert.resolved_at:%H:%M} UTC" if alert.resolved_at else "firing"
+    state = f"resolved {local_time(alert.resolved_at)}" if alert.resolved_at else "firing"
     own = f"*Alert {state}* (from {line(alert.sender, 40)})"
     if not (alert.opening and (filed := alert.opening.filed)):
         return own

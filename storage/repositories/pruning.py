@@ -69,7 +69,7 @@ def _prune_questions(cutoff: int, query: Query) -> int:
 
 def _without_evidence(report: Report) -> Report:
     calls = [call.model_copy(update={"prompt": "", "reply": _without_words(call.reply)}) for call in report.model_calls]
-    evidence = report.evidence and report.evidence.model_copy(update={"patterns": ()})
+    evidence = report.evidence and report.evidence.model_copy(update={"patterns": (), "comparisons": ()})
     return report.model_copy(update={"evidence": evidence, "model_calls": tuple(calls)})
 
 

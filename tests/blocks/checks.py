@@ -9,7 +9,9 @@ from bot.sandbox.slack.workspace import Message
 from bot.sandbox.transcript import as_text
 from tests.support.reports import APPROVER, an_incident
 
-_OURS = re.compile(rf"<@{APPROVER}>|<{re.escape(html.escape(an_incident().url))}\|[^<>]*>")
+_OURS = re.compile(
+    rf"<@{APPROVER}>|<!date\^-?\d+\^[\w {{}}]+\|[\w :]+>|<{re.escape(html.escape(an_incident().url))}\|[^<>]*>"
+)
 _BARE = re.compile(r"://|\bwww\.|@(?:channel|here|everyone)\b", re.IGNORECASE)
 
 

@@ -2,7 +2,17 @@
 
 from hypothesis import HealthCheck, settings
 
-from agents.models import AgentStep, Anomaly, Link, NextStep, Rival, SourceOutcome, SpecialistFinding
+from agents.models import (
+    AgentStep,
+    Anomaly,
+    Comparison,
+    Difference,
+    Link,
+    NextStep,
+    Rival,
+    SourceOutcome,
+    SpecialistFinding,
+)
 from tests.blocks.states import CALL
 from tests.support.reports import a_citation, an_incident, an_outcome, some_evidence
 
@@ -23,7 +33,7 @@ def spoiled(state, text, many):
     def citation():
         return a_citation(text(), text=text(), host=text(), path=text(), hosts=(text(), text()))
 
-    report = state.report
+    report, cited = state.report, citation()
     facts = {name: text() for name in ("short_description", "description", "ci", "assignment_group", "caller")}
     changes = {
         "incident": an_incident(**facts),
@@ -38,7 +48,12 @@ def spoiled(state, text, many):
         ]
         anomaly = Anomaly(kind="cpu", entity=text(), strength=0.8, summary=text(), follows=text())
         specialist = SpecialistFinding(specialist="resource", examined=text(), anomalies=(anomaly,) * many)
+        words = {name: text() for name in ("subject", "label", "summary")}
+        difference = Difference(kind="setting", tonight=cited.record, before=citation().record, **words)
+        words = {name: text() for name in ("job", "reader", "host", "compared", "gap")}
+        comparison = Comparison(good_runs=2, differences=(difference,) * many, path=(text(),) * many, **words)
         changes["evidence"] = some_evidence(
+            comparisons=(comparison,) * min(many, 3),
             patterns=(citation().record,) * many,
             outcomes=outcomes,
             specialists=(specialist,) * min(many, 3),
@@ -47,7 +62,7 @@ def spoiled(state, text, many):
     if report.finding:
         words = {name: text() for name in ("label", "explanation", "culprit", "warning", "to_settle")}
         lists = {
-            "citations": (citation(),) * many,
+            "citations": (citation(), *(cited,) * many)[:many],
             "values": ((text(), text()),) * many,
             "next_steps": (NextStep(text=text(), risk="medium", command=text()),) * many,
             "chain": (Link(claim=text(), citations=(citation(),)),) * many,

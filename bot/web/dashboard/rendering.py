@@ -8,7 +8,7 @@ import jinja2
 from aiohttp import web
 
 from agents.common.wording import counted
-from blocks.common import phrases
+from blocks.common import differences, phrases
 
 _FOLDER = Path(__file__).parent
 _CONTENT_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -54,6 +54,7 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters.update(duration=_duration, dollars=_dollars, utc=_utc, number="{:,}".format, counted=counted)
     templates.filters.update(examination=phrases.examination, weight=phrases.weight, measured=phrases.measured)
+    templates.filters.update(scope=differences.scope, path=differences.path, good_run=differences.good_run)
     templates.tests["web_address"] = lambda url: url.lower().startswith(("https://", "http://"))
     return templates
 
