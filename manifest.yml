@@ -25,7 +25,7 @@ oauth_config:
       - im:history        # direct messages
       - files:read        # uploaded logs
       - files:write       # charts; optional, since without it a chart comes as text
-      - channels:read     # find the channel at start-up
+      - channels:read     # find the channel, and its members
       - groups:read       # the same for a private channel
       - users:read        # tell members from guests, and name the approver
       - usergroups:read   # user groups as readers or approvers

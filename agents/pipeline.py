@@ -15,7 +15,7 @@ from agents.common.host_names import UNNAMED_HOST
 from agents.common.windows import WindowRequest
 from agents.common.wording import counted
 from agents.conversation.answering import Exchange, answer_question
-from agents.conversation.pasted import NamedLog, PastedLogs
+from agents.conversation.pasted import PASTED_LOG, NamedLog, PastedLogs
 from agents.delegates import Delegates
 from agents.extractor.extractor import Extractor, known_hosts
 from agents.investigator.budget import Limits, ModelBudget
@@ -141,13 +141,21 @@ class Pipeline:
         extractor = replace(self.extractor, sources=[PastedLogs(files)])
         pipeline = replace(self, extractor=extractor, advisers=replace(self.advisers, cmdb=None), delegates=Delegates())
         targets = Targets(hosts=(Target(name=UNNAMED_HOST),), resolution_path="given")
-        report = pipeline.begin(Incident(number="Pasted log", description=remark), targets)
+        report = pipeline.begin(Incident(number=PASTED_LOG, description=remark), targets)
         return await pipeline.triage(report, WindowRequest(), ledger)
 
     async def answer(
-        self, question: str, earlier: Sequence[Exchange], report: Report, ledger: Ledger | None = None
+        self,
+        question: str,
+        earlier: Sequence[Exchange],
+        report: Report,
+        ledger: Ledger | None = None,
+        may_roam: bool = False,
     ) -> Answer:
-        log_search = LogSearch(report, self.extractor, self.reader.cmdb)
+        # Anyone can paste a log that names any host, so it ties none to the question.
+        is_sealed = report.incident.number == PASTED_LOG and not may_roam
+        extractor = replace(self.extractor, sources=(), signal_sources=()) if is_sealed else self.extractor
+        log_search = LogSearch(report, extractor, self.reader.cmdb, may_roam)
         return await answer_question(question, earlier, log_search, self.investigator, ModelBudget(self.limits, ledger))
 
     async def _read_ticket(self, run: RunProgress, model_budget: ModelBudget) -> None:

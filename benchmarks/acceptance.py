@@ -73,7 +73,7 @@ async def acceptance(world, folder, labels):
     with running_sshd() as sshd:
         world.config |= {
             "sources": [sshd.source(hosts=[host, "127.0.0.1"], paths=[f"{sshd.logs}/{host}/**"]) for host in hosts],
-            "servicenow": {"assignment_groups": [POLLED_GROUP]},
+            "servicenow": {"assignment_groups": [POLLED_GROUP], "on_request": "all"},
             "runtime": {"second_look_seconds": 0},
         }
         await world.start()

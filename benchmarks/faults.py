@@ -176,7 +176,7 @@ async def faults(world, chosen):
             far = sshd.source(hosts=["far-01", "127.0.0.1"], timeout_seconds=1)
             world.config["sources"] += [airflow_settings(url, airflow)[0], far]
             world.config |= {
-                "servicenow": {"assignment_groups": ["Polled"], "poll_seconds": 1},
+                "servicenow": {"assignment_groups": ["Polled"], "on_request": "all", "poll_seconds": 1},
                 "slack": {"approvers": [ON_CALL]},
                 "network": {"timeout_seconds": 1},
                 "investigation": {"most_seconds": 3},

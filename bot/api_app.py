@@ -13,6 +13,7 @@ from agents.models import Report
 from agents.pipeline import Pipeline
 from agents.progress import RunProgress
 from blocks.envelope.shapes import Notification
+from bot.intake.scope import ScopedTickets
 from bot.observability.logs import run_context
 from bot.observability.run_record import log_end, log_start
 from bot.observability.telemetry import tracing
@@ -28,7 +29,6 @@ from bot.wiring.stores import open_store
 from bot.wiring.workers import ProcessWorkers
 from connectors.servicenow.settings import ServiceNowLogin
 from connectors.servicenow.table_api import TableApi
-from connectors.servicenow.tickets import ServiceNowTickets
 from storage.repositories.runs import Run, Status
 from storage.store import Store
 
@@ -49,7 +49,8 @@ async def running_agents(
         pipeline = build_pipeline(config, sources, workers, site_files, models, advisers, signal_sources=signal_sources)
         pipeline = with_remote_agents(pipeline, environment, config, stack)
         agents = _Agents(store, pipeline, remote_notifier(environment, config, stack))
-        backend = Backend(store, pipeline, ServiceNowTickets(servicenow) if servicenow else None, agents, agents)
+        tickets = ScopedTickets(servicenow, config.servicenow, store.board) if servicenow else None
+        backend = Backend(store, pipeline, tickets, agents, agents)
         await workers.ready()
         await stack.enter_async_context(serving(api_app(backend, environment.aria_api_token), config.http))
         log_event("agents_started", port=config.http.port, has_servicenow=login is not None)

@@ -28,6 +28,7 @@ from bot.health.storage_watch import StorageWatch
 from bot.intake.intake import Intake
 from bot.intake.lifecycle import Lifecycle
 from bot.intake.poller import Poller
+from bot.intake.scope import ScopedTickets
 from bot.observability.telemetry import tracing
 from bot.outbox.channels import Channels
 from bot.outbox.drawing import Drawing
@@ -59,7 +60,6 @@ from bot.workflows.retention import Retention
 from bot.workflows.steps import TriageSteps
 from connectors.servicenow.settings import ServiceNowLogin
 from connectors.servicenow.table_api import TableApi
-from connectors.servicenow.tickets import ServiceNowTickets
 from storage.repositories.pruning import Pruning
 
 _SWEEP_SECONDS = 1
@@ -80,15 +80,16 @@ async def running_bot(environment: Environment, config: Config, login: ServiceNo
         workers = ProcessWorkers(max(2, min(4, os.cpu_count() or 2)), site_files)
         stack.callback(workers.close)
         servicenow, models = TableApi(login), build_models(environment, config, stack)
+        tickets = ScopedTickets(servicenow, config.servicenow, store.board)
         await _check(servicenow.check, *models.checks)
         load_catalogue(())  # Memory needs it too, and the first incident should not wait for it.
         await workers.ready()
 
-        tickets, access = ServiceNowTickets(servicenow), Access(workspace, config.slack)
+        access = Access(workspace, config.slack, store)
         advisers = build_advisers(build_runbooks(config, servicenow), store.memories, servicenow)
         pipeline = build_pipeline(config, sources, workers, site_files, models, advisers, signal_sources=signal_sources)
         pipeline = with_remote_agents(pipeline, environment, config, stack)
-        authority = Authority(store, mode, config.policy.rules, offers_of(config.fixes))
+        authority = Authority(store, mode, config.policy.rules, offers_of(config.fixes), tickets.covers)
         proposing = Proposing(authority, fixers, timedelta(minutes=config.policy.proposal_minutes))
         verifying = Verifying(store, fixers)
         triage = TriageSteps(store, pipeline, proposing, timedelta(seconds=config.runtime.second_look_seconds))

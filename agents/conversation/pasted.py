@@ -12,6 +12,8 @@ from agents.ports import LogFile, LogListing, LogSource
 from agents.signatures.alarm import alarm_of
 
 NamedLog = tuple[str, bytes]
+PASTED_LOG = "Pasted log"
+"""Stands for the ticket's number."""
 
 _FENCED = re.compile(r"```\n?(.*?)```", re.DOTALL)
 _LOG_LIKE = re.compile(

@@ -1,6 +1,6 @@
 """Further looks at an incident's logs, for the model's tools and for people's requests.
 
-A look names a host, never a path, and reaches only what a configured source covers.
+A look names a host, never a path, and reaches only what a configured source covers and the incident has a tie to.
 """
 
 import asyncio
@@ -14,14 +14,24 @@ from functools import partial
 
 from agents.classifier.anomalies import anomalies_in, record_of
 from agents.common.focus import Focus
-from agents.common.host_names import same_host, short_name
+from agents.common.host_names import hosts_named, same_host, short_name
 from agents.extractor.extractor import Extractor, known_hosts
 from agents.extractor.patterns import PatternTable
 from agents.extractor.periods import Periods
 from agents.extractor.ranking import as_found, rank
 from agents.extractor.scanning import Task
 from agents.extractor.searching import around, with_words
-from agents.models import Evidence, LogPattern, LogQuery, Report, SourceOutcome, Target, Targets, Window
+from agents.models import (
+    ConfigurationItem,
+    Evidence,
+    LogPattern,
+    LogQuery,
+    Report,
+    SourceOutcome,
+    Target,
+    Targets,
+    Window,
+)
 from agents.ports import Cmdb, UpstreamError, Workers
 from agents.specialists.panel import Panel, Signals, entities_of
 
@@ -38,10 +48,11 @@ class Look:
 
 
 class LogSearch:
-    def __init__(self, report: Report, extractor: Extractor, cmdb: Cmdb | None = None) -> None:
+    def __init__(self, report: Report, extractor: Extractor, cmdb: Cmdb | None = None, may_roam: bool = False) -> None:
         self.report = report
         self.cmdb = cmdb
         self._extractor = extractor
+        self._may_roam = may_roam
         self._evidence = report.evidence or Evidence()
         measured = map(record_of, anomalies_in(self._evidence))
         self.records = {record.id: record for record in (*self._evidence.patterns, *measured)}
@@ -83,11 +94,36 @@ class LogSearch:
         found = exact or (alike if len({short_name(each.name) for each in alike}) == 1 else [Target(name=name)])
         if not self._extractor.sources_for(target := found[0]):
             return None
+        items: Sequence[ConfigurationItem] = ()
         if self.cmdb and not (target.address or target.reference):
             with suppress(UpstreamError):
                 items = await self.cmdb.find_items([target.name])
-                return Target(name=target.name, address=items[0].address) if items else target
+        target = Target(name=target.name, address=items[0].address) if items else target
+        if not (self._may_roam or self._is_named(target) or await self._is_neighbour(items)):
+            raise UpstreamError(
+                "forbidden",
+                f"Nothing ties {target.name} to this incident, so I read it only for someone who is named in "
+                "slack.readers or slack.approvers.",
+            )
         return target
+
+    def _is_named(self, target: Target) -> bool:
+        """By the ticket, by the CMDB's neighbours, or by a record that was read for the incident."""
+        incident, targets = self.report.incident, self.report.targets or Targets()
+        if target in self.targets_read:
+            return True
+        texts = [incident.ci, incident.short_description, incident.description]
+        texts += [each.name for each in (*targets.hosts, *targets.neighbours)]
+        texts += [each.host for each in self._outcomes.values()]
+        texts += [f"{record.host} {record.text}" for record in self.records.values()]
+        return bool(hosts_named("\n".join(texts), [name for name in (target.name, target.address) if name]))
+
+    async def _is_neighbour(self, items: Sequence[ConfigurationItem]) -> bool:
+        if not (self.cmdb and items):
+            return False
+        related = [relation.item.name for relation in await self.cmdb.relations(items[0])]
+        ours = [self.report.incident.ci, *(target.name for target in self.targets_read)]
+        return any(same_host(one, other) for one in related for other in ours)
 
     def time_of(self, text: str) -> datetime | None:
         """UTC. A time of day is the one nearest the incident."""

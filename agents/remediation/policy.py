@@ -42,6 +42,7 @@ class Case:
     review: Review = "none"
     rerun: Rerun = "unknown"
     parameters: Mapping[str, object] = field(default_factory=dict)
+    is_in_scope: bool = True
     is_paused: bool = False
     is_cooling_down: bool = False
 
@@ -93,6 +94,8 @@ def _why_forbidden(case: Case, fix: Offer | None) -> str:
         return "conf.yaml lists no such action."
     if case.mode == "inform":
         return "ARIA is in inform mode."
+    if not case.is_in_scope:
+        return "The ticket is with a group that ARIA does not serve."
     if fix is None:
         return ""
     if not is_named(case.target, fix.targets):

@@ -1,6 +1,6 @@
 """Puts a case to the policy, with the facts as they are now."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from agents.models import Finding, Incident, OperatingMode, Report
@@ -17,6 +17,7 @@ class Authority:
     mode: OperatingMode
     rules: Sequence[Rule]
     offers: Mapping[str, Offer]
+    is_in_scope: Callable[[Incident], Awaitable[bool]]
 
     async def on_acknowledging(self, ticket: Incident) -> Ruling:
         return await self._decide(ACKNOWLEDGE, Report(incident=ticket))
@@ -39,6 +40,7 @@ class Authority:
             review=finding.review,
             rerun=finding.rerun,
             parameters=plan.parameters if plan else {},
+            is_in_scope=await self.is_in_scope(ticket),
             is_paused=bool(await self.store.pause.by()),
             is_cooling_down=plan is not None and await self.store.fixes.is_cooling_down(plan),
         )

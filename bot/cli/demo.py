@@ -107,7 +107,7 @@ async def _running_demo() -> AsyncIterator[Demo]:
         )
         config = {
             "slack": {"approvers": [APPROVERS_GROUP]},
-            "servicenow": {"assignment_groups": [GROUP], "poll_seconds": 1},
+            "servicenow": {"assignment_groups": [GROUP], "on_request": "all", "poll_seconds": 1},
             "http": {"host": "127.0.0.1", "port": demo.bot_port},
             "sources": [{"type": "files", "root": demo.logs}, source],
             "fixes": {"rerun_ledger": fix},

@@ -5,16 +5,18 @@ from bot.settings.config_file import DEFAULT_PATH
 from bot.settings.environment import load_environment
 
 STARTING_CONFIG = """\
-# ARIA's settings. Every key has a default, and docs/settings.md lists them all.
+# ARIA's settings. docs/settings.md lists them all.
 # Tokens go in the environment or in .env: SLACK_BOT_TOKEN, SLACK_APP_TOKEN, SERVICENOW_URL,
 # SERVICENOW_USER, SERVICENOW_PASSWORD and, for a model, ANTHROPIC_API_KEY.
 
 slack:
   channel: "#aria-alerts"  # invite the bot there
-  # approvers: [U024BE7LH]  # user or user-group ids; unset, any full member may approve
+  # approvers: [U024BE7LH]  # user or user-group ids; unset, the channel's full members
 
+# Whose tickets ARIA may touch. Set at least one, to a list of groups or to all.
 servicenow:
-  # assignment_groups: [Data Platform OPS]  # or all; unset, ARIA looks only when asked
+  # assignment_groups: [Data Platform OPS]  # triaged unasked
+  # on_request: [DBA]  # triaged only when asked
 
 runtime:
   operating_mode: hitm  # writes a work note only after approval; inform never writes

@@ -8,7 +8,7 @@ from bot.common.errors import SetupError
 from bot.doctor.outcome import Outcome, failed, outcome_of, skipped
 from bot.settings.environment import from_environment
 from connectors.servicenow.cmdb import ServiceNowCmdb
-from connectors.servicenow.settings import ServiceNowLogin, ServiceNowSettings
+from connectors.servicenow.settings import NO_SCOPE, ServiceNowLogin, ServiceNowSettings
 from connectors.servicenow.table_api import TableApi
 from connectors.servicenow.tickets import ServiceNowTickets
 
@@ -48,6 +48,7 @@ class _ServiceNow:
         self._api = api
         self._tickets = ServiceNowTickets(api)
         self._groups = settings.assignment_groups
+        self._has_scope = settings.has_scope
         self.sample: Incident | None = None
 
     async def sign_in(self) -> str:
@@ -60,6 +61,8 @@ class _ServiceNow:
 
     async def incidents(self) -> str:
         """The poller's own query."""
+        if not self._has_scope:
+            raise SetupError(NO_SCOPE)
         groups = self._groups if isinstance(self._groups, tuple) else None
         for span in _LOOKS_BACK:
             if found := await self._tickets.changed_since(datetime.now(UTC) - span, groups):

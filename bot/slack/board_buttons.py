@@ -43,21 +43,21 @@ class BoardButtons:
                 await self._draw_home(event["user"])
 
     async def _list_related(self, body: Body, number: str) -> str | None:
-        if refusal := await self.access.refusal(body["user"]["id"], "read"):
+        if refusal := await self.access.refusal(body["user"]["id"], "read", number):
             return refusal
         return await open_view(self.workspace.client, body, related_modal(await self.store.board.under(number)))
 
     async def _give_card(self, body: Body, number: str) -> str | None:
-        if refusal := await self.access.refusal(body["user"]["id"], "read"):
+        if refusal := await self.access.refusal(body["user"]["id"], "read", number):
             return refusal
         return None if await self.store.board.give_card(number) else "That ticket has its own card already."
 
     async def _note_related(self, body: Body, value: str) -> str | None:
         user = body["user"]["id"]
-        if refusal := await self.access.refusal_to_decide(user, self.mode):
-            return refusal
         # The count is what the button showed, so tickets that joined since then are not written to unseen.
         proposal_id, _, count = value.partition(":")
+        if refusal := await self.access.refusal_to_decide(user, self.mode, proposal_id):
+            return refusal
         decision = Decision("approved", user, redact(await self.access.name_of(user, user)))
         approved = await self.store.proposals.extend_to_related(
             proposal_id, int(count) if count.isdecimal() else 0, decision
@@ -65,10 +65,12 @@ class BoardButtons:
         return None if approved else "No related ticket is waiting for that note, so I did nothing."
 
     async def _draw_home(self, user: str) -> None:
-        if refusal := await self.access.refusal(user, "read"):
+        if refusal := await self.access.refusal(user, "read", ""):
             view = closed_home(refusal)
         else:
-            may_decide = not await self.access.refusal_to_decide(user, self.mode)
-            view = home(await self.store.board.open_tickets(_MOST_ON_HOME), may_decide)
+            may_decide = not await self.access.refusal_to_decide(user, self.mode, "")
+            entries = await self.store.board.open_tickets(_MOST_ON_HOME)
+            channels = await self.access.channels_open_to(user, (entry.channel for entry in entries))
+            view = home([entry for entry in entries if entry.channel in channels], may_decide)
         with suppress(*SLACK_FAILURES):
             await self.workspace.client.views_publish(user_id=user, view=view)

@@ -73,7 +73,7 @@ class Buttons:
         self, body: Body, proposal_id: str, state: Literal["approved", "rejected"], note: str | None = None
     ) -> str | None:
         user = body["user"]["id"]
-        if refusal := await self.access.refusal_to_decide(user, self.mode):
+        if refusal := await self.access.refusal_to_decide(user, self.mode, proposal_id):
             return refusal
         name = await self.access.name_of(user, body["user"].get("username") or user)
         reply = None if note is None else edited_note_reply(user, note)
@@ -90,7 +90,7 @@ class Buttons:
             return "The note is empty. To write nothing, press Reject on the card."
         if not fits(note):
             return "The note is too long to show whole in Slack. Please shorten it."
-        if await self.access.refusal_to_decide(body["user"]["id"], self.mode):
+        if await self.access.refusal_to_decide(body["user"]["id"], self.mode, proposal_id):
             return "You may not approve this note."
         proposal = await self.store.proposals.get(proposal_id)
         if await self._decide(body, proposal_id, "approved", None if proposal and proposal.note == note else note):
@@ -98,7 +98,7 @@ class Buttons:
         return None
 
     async def _open_editor(self, body: Body, proposal_id: str) -> str | None:
-        if refusal := await self.access.refusal_to_decide(body["user"]["id"], self.mode):
+        if refusal := await self.access.refusal_to_decide(body["user"]["id"], self.mode, proposal_id):
             return refusal
         proposal = await self.store.proposals.get(proposal_id)
         if proposal is None or proposal.state != "waiting":
@@ -106,7 +106,7 @@ class Buttons:
         return await open_view(self.workspace.client, body, edit_modal(proposal))
 
     async def _open_evidence(self, body: Body, run_id: str) -> str | None:
-        if refusal := await self.access.refusal(body["user"]["id"], "read"):
+        if refusal := await self.access.refusal(body["user"]["id"], "read", run_id):
             return refusal
         run = await self.store.runs.get(run_id)
         return await open_view(self.workspace.client, body, evidence_modal(run.report)) if run else _why_closed(None)
@@ -122,7 +122,11 @@ class Buttons:
         proposal = await self.store.proposals.get(proposal_id)
         run = proposal and proposal.state == "rejected" and await self.store.runs.get(proposal.run_id)
         chosen = (values[CLASS_FIELD][CLASS_FIELD].get("selected_option") or {}).get("value")
-        if run and chosen in get_args(ErrorClass) and not await self.access.refusal_to_decide(user, self.mode):
+        if (
+            run
+            and chosen in get_args(ErrorClass)
+            and not await self.access.refusal_to_decide(user, self.mode, run.run_id)
+        ):
             said = redact(values.get(CAUSE_FIELD, {}).get(CAUSE_FIELD, {}).get("value") or "")
             await self.store.memories.remember(corrected(run.report, cast(ErrorClass, chosen), said))
             summary = f"Corrected the cause to {chosen}. {said}".strip()

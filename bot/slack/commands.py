@@ -1,7 +1,7 @@
 """`/aria`."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
@@ -14,7 +14,7 @@ from bot.intake.intake import Intake
 from bot.slack.acknowledging import answer_privately
 from bot.slack.command_parser import Command, CommandError, parse_command
 from bot.slack.follow_up import FollowUp
-from bot.slack_client.access import Access
+from bot.slack_client.access import Access, Right
 from bot.slack_client.connection import SLACK_FAILURES, Workspace
 from storage.store import Store
 
@@ -45,7 +45,8 @@ class Commands:
             return str(error)
         if command.verb == "help":
             return HELP
-        if refusal := await self.access.refusal(user, "decide" if command.verb in _FOR_APPROVERS else "read"):
+        right: Right = "decide" if command.verb in _FOR_APPROVERS else "read"
+        if refusal := await self.access.refusal(user, right, command.ticket):
             return refusal
         try:
             return await self._carry_out(user, command)
@@ -55,9 +56,12 @@ class Commands:
     async def _carry_out(self, user: str, command: Command) -> str:
         number, store = command.ticket, self.store
         if command.verb == "status":
-            return status_text(await self.status())
+            status = await self.status()
+            latest = await self.access.readable(user, status.latest, lambda report: report.incident.number)
+            return status_text(replace(status, latest=latest))
         if command.verb == "search":
-            return search_results(await store.memories.search(command.words))
+            found = await store.memories.search(command.words)
+            return search_results(await self.access.readable(user, found, lambda memory: memory.incident_number))
         if command.verb == "forget":
             return await self._forget(number, user)
         if command.verb in ("pause", "resume"):
@@ -96,8 +100,12 @@ class Commands:
         incident = await self.intake.alert(command.ticket) or await self.tickets.get(command.ticket)
         if incident is None:
             return (
-                f"I could not find {command.ticket} in ServiceNow. Check the number, and that ARIA may read the ticket."
+                f"I could not find {command.ticket} among the tickets that I may touch. Check the number, and that "
+                "its group is in `servicenow.assignment_groups` or `servicenow.on_request`."
             )
+        channel = await self.access.channel_of(incident.number) or self.intake.channel_of(incident)
+        if refusal := await self.access.refusal_in(user, "read", channel):
+            return refusal
         number = line(incident.number, 40)
         if command.verb == "retriage":
             is_started = await self.intake.retriage(incident, user, command.since)

@@ -76,9 +76,10 @@ class FollowUp:
     async def click(self, kind: FilingKind, key: str, user: str) -> str | None:
         """`key` is a draft's id or an alert's number. Gives the private answer, if the click did nothing."""
         document = await (self._incident_of(key, user) if kind == "incident" else self._filings.draft(key))
-        refusal = await self._access.refusal_to_decide(user, self._mode) or await self._request(kind, document, user)
-        if refusal:
-            entry = await self._store.board.entry(document.about.number if document else key)
+        about = document.about.number if document else key
+        refusal = await self._access.refusal_to_decide(user, self._mode, about)
+        if refusal := refusal or await self._request(kind, document, user):
+            entry = await self._store.board.entry(about)
             summary = f"Pressed the button for a {RECORD_NAMES[kind]}, which did nothing."
             number = entry.ticket.number if entry else ""
             await self._store.audit.record(user, "click_refused", number, summary=summary, kind=kind, reason=refusal)

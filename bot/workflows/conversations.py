@@ -40,9 +40,7 @@ class Conversations:
         question = await self.store.questions.get(question_id)
         if question is None or question.is_answered:
             return
-        if refusal := await self.access.refusal(question.asked_by, "read"):
-            await self.store.questions.close(question)
-            await self._tell_privately(question, {"text": refusal})
+        if await self._is_refused(question, question.card_of):
             return
         try:
             await self._respond(question)
@@ -51,6 +49,12 @@ class Conversations:
         except Exception as error:  # noqa: BLE001  Otherwise the question would be tried again for ever.
             log_event("question_failed", logging.ERROR, error=error)
             await self._say(question, Answer(text="That failed inside ARIA, and its log has the reason."))
+
+    async def _is_refused(self, question: Question, about: str) -> bool:
+        if refusal := await self.access.refusal(question.asked_by, "read", about):
+            await self.store.questions.close(question)
+            await self._tell_privately(question, {"text": refusal})
+        return refusal is not None
 
     async def _respond(self, question: Question) -> None:
         pasted = None if question.card_of else log_in(question.text)
@@ -67,11 +71,14 @@ class Conversations:
         if not (subject and report):
             await self._say(question, Answer(text=_NO_SUBJECT))
             return
+        if await self._is_refused(question, subject.incident_number):
+            return
+        may_roam = await self.access.is_listed(question.asked_by)
         earlier = await self.store.questions.exchanges(question.conversation, subject.incident_number)
         run_id = run.run_id if run else question.id
         with run_context(run_id, report.incident.number):
             answer = await self.pipeline.answer(
-                question.text[:_LONGEST_QUESTION], earlier, report, self.store.ledger(run_id)
+                question.text[:_LONGEST_QUESTION], earlier, report, self.store.ledger(run_id), may_roam
             )
         another_look = self._another_look(run, answer.hint, question.asked_by) if run and answer.hint else None
         if another_look:
@@ -100,12 +107,10 @@ class Conversations:
     async def _deliver(
         self, question: Question, said: str, reply: Message, subject: Subject | None, run: Run | None = None
     ) -> None:
-        # Evidence goes only to the configured channel and to the person who asked.
-        is_shared = (
-            question.channel in self.workspace.channel_ids.values()
-            or question.card_of
-            or question.channel.startswith("D")
-        )
+        # Evidence goes only to its card's channel and to the person who asked.
+        home = await self.access.channel_of(subject.incident_number if subject else "")
+        channels = [home] if home else self.workspace.channel_ids.values()
+        is_shared = question.channel in channels or question.card_of or question.channel.startswith("D")
         await self.store.questions.close(question, said, reply if is_shared else None, subject, run)
         if not is_shared:
             await self._tell_privately(question, reply)

@@ -13,6 +13,10 @@ from connectors.common.settings import Section
 from connectors.servicenow.query import is_plain
 
 _EXAMPLE_URL = "https://example.service-now.com"
+NO_SCOPE = (
+    "Say in conf.yaml whose tickets ARIA may touch: set servicenow.assignment_groups (triaged unasked) or "
+    "servicenow.on_request (only when asked) to a list of groups, or to `all`."
+)
 
 
 def _mend(sentence: str) -> PydanticCustomError:
@@ -93,9 +97,21 @@ class ServiceNowLogin(BaseSettings):
 class ServiceNowSettings(Section):
     assignment_groups: Literal["all"] | tuple[str, ...] | None = None
     """Whose new tickets are triaged unasked. With None, nothing is polled."""
+    on_request: Literal["all"] | tuple[str, ...] | None = None
+    """Who else's tickets are triaged, when a person, the webhook or the API asks."""
     poll_seconds: float = Field(default=15, gt=0, allow_inf_nan=False)
 
-    @field_validator("assignment_groups", mode="before")
+    @property
+    def has_scope(self) -> bool:
+        return bool(self.assignment_groups or self.on_request)
+
+    def covers(self, group: str) -> bool:
+        return any(
+            names == "all" or group.strip().casefold() in map(str.casefold, names or ())
+            for names in (self.assignment_groups, self.on_request)
+        )
+
+    @field_validator("assignment_groups", "on_request", mode="before")
     @classmethod
     def _all_or_names(cls, given: object) -> object:
         if given is None or given == "all":

@@ -54,6 +54,7 @@ async def test_a_conversation_survives_a_restart_and_a_hint_that_changes_the_ver
         )
 
     world.use_model()
+    world.config["slack"] = {"approvers": [ON_CALL]}
     world.write_log("db-07", DISK_FULL)
     world.claude.script(concluding("OutOfMemoryError"), answering("Nothing shows a network fault.", "OutOfMemoryError"))
     await world.start()

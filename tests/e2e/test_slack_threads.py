@@ -87,6 +87,7 @@ async def test_secrets_and_mentions_in_outside_text_reach_nothing(world):
 
 
 async def test_with_no_model_a_host_can_be_added_and_only_a_changed_verdict_changes_the_card(world):
+    world.config["slack"] = {"approvers": [ON_CALL]}
     world.write_log("cdp-worker-07", DISK_FULL)
     world.write_log("cdp-worker-08", "INFO all is well")
     await world.start()

@@ -15,6 +15,7 @@ from bot.sandbox.slack import ON_CALL
         ({"SERVICENOW_PASSWORD": "wrong"}, {}, "SERVICENOW_PASSWORD"),
         ({}, {"slack": {"channel": "#general"}}, "/invite"),
         ({}, {"slack": {"chanel": "#general"}}, "did you mean channel"),
+        ({}, {"servicenow": {}}, "servicenow.on_request"),
         ({}, {"sources": [{"type": "files", "root": "nowhere"}]}, "nowhere does not exist"),
     ],
 )

@@ -84,7 +84,7 @@ async def fill(world, target):
         world.config |= {
             "runtime": {"operating_mode": "autonomous", "second_look_seconds": 0},
             "slack": {"approvers": [ON_CALL]},
-            "servicenow": {"assignment_groups": ["Polled"]},
+            "servicenow": {"assignment_groups": ["Polled"], "on_request": "all"},
             "fixes": {"rerun": fix},
             "follow_up": {"servicenow_problem": True},
             "channels": [{"type": "teams", "url": (await hook_server(cleanup)).url}],

@@ -3,6 +3,7 @@
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import aiohttp
 from slack_sdk.web.async_client import AsyncWebClient
@@ -59,7 +60,7 @@ class Listeners:
 class Acting:
     def __init__(self, config, store, tickets, workspace, cleanup):
         mode, fixers = config.runtime.operating_mode, build_fixers(config, cleanup)
-        authority = Authority(store, mode, config.policy.rules, offers_of(config.fixes))
+        authority = Authority(store, mode, config.policy.rules, offers_of(config.fixes), AsyncMock(return_value=True))
         proposing = Proposing(authority, fixers, timedelta(hours=1))
         models = build_models(Environment(), config, cleanup)
         chain = build_pipeline(config, build_sources(config, cleanup), InlineWorkers(), (), models, Advisers())
@@ -68,7 +69,7 @@ class Acting:
         self.write = WriteBack(store, tickets, authority).apply
         self.fix = Fixing(store, authority, fixers).carry_out
         self.watch = Verifying(store, fixers).watch_fixes
-        self.slack, access = Listeners(), Access(workspace, config.slack)
+        self.slack, access = Listeners(), Access(workspace, config.slack, store)
         engine = SimpleNamespace(start_apply=_nothing, start_fix=_nothing)
         Buttons(workspace, access, store, engine, mode).listen(self.slack)
         FixButtons(workspace, access, store, engine, proposing, config.slack.approvers).listen(self.slack)

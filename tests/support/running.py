@@ -43,6 +43,7 @@ class World:
             sandbox.app.middlewares.insert(0, trouble.middleware)
         self.port = free_port()
         self.config = {"http": {"port": self.port}, "sources": [{"type": "files", "root": "logs"}]}
+        self.config["servicenow"] = {"on_request": "all"}
         self.environment = {}
         self.process = None
         self.patience = PATIENCE

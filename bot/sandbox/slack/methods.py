@@ -99,6 +99,12 @@ class Methods:
         self._workspace.require(channel.read_scope)
         return {"channel": channel_json(channel)}
 
+    def channel_members(self, arguments: Json) -> Json:
+        channel = self._channel(arguments)
+        self._workspace.require(channel.read_scope)
+        page = _page("members", [{"id": member} for member in sorted(channel.members)], arguments)
+        return page | {"members": [member["id"] for member in page["members"]]}
+
     def history(self, arguments: Json) -> Json:
         channel = self._joined(arguments)
         self._workspace.require(channel.history_scope)

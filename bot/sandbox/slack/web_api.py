@@ -40,6 +40,7 @@ METHODS = {
     "conversations.history": Method(Methods.history, TIER_3),
     "conversations.info": Method(Methods.channel_info, TIER_3),
     "conversations.list": Method(Methods.list_channels, TIER_2),
+    "conversations.members": Method(Methods.channel_members, TIER_4),
     "conversations.replies": Method(Methods.replies, TIER_3),
     "files.completeUploadExternal": Method(Methods.complete_upload, TIER_4, "files:write"),
     "files.getUploadURLExternal": Method(Methods.upload_url, TIER_4, "files:write"),
