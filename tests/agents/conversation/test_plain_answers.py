@@ -15,7 +15,7 @@ LOGS = {
 
 async def ask(question):
     source = MemorySource(LOGS)
-    return await chain_over(source).answer(question, [], await triage(source))
+    return await chain_over(source).answer(question, [], await triage(source), may_roam=True)
 
 
 @pytest.mark.parametrize(

@@ -77,7 +77,7 @@ async def test_a_p1_is_reviewed_in_a_fresh_context(investigate):
 
 async def test_an_investigation_crosses_to_another_host_and_reads_around_a_record(investigate):
     result = await investigate(
-        {"edge-01": SYMPTOM, "store-07": DISK},
+        {"edge-01": SYMPTOM + at(-1, "INFO Sink: output goes to store-07"), "store-07": DISK},
         searching("store-07", ["SPACE", "left"]),
         lambda request: claude.tool_calls(("read_around", {"record_id": id_of(request, "No space")})),
         concluding("No space", error_class="disk", label="Volume full", culprit="store-07"),
