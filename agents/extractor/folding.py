@@ -8,9 +8,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
+from agents.extractor.dating import Timeline
 from agents.extractor.patterns import PatternTable, Place, Sighting
 from agents.extractor.periods import JITTER_SECONDS, Period, Periods
-from agents.extractor.records import DIGITS, MORE, Alphabet, Records
+from agents.extractor.records import DATED, DIGITS, MORE, Alphabet, Records
 from agents.extractor.templates import CODE, pattern_id, without_frames
 from agents.extractor.timestamps import Clock
 from agents.signatures.alarm import may_alarm
@@ -35,6 +36,8 @@ class Chunk:
     """Set when the source knows what the whole file is, whatever its times."""
     stands_for: int = 1
     """When only a sample of a baseline is read, each chunk counts for those that were skipped."""
+    written: float | None = None
+    """When its last line was written, if that is known."""
 
 
 class _Knowledge:
@@ -107,8 +110,8 @@ def fold(chunks: Sequence[Chunk], periods: Periods, site_files: SiteFiles = ()) 
 
 def latest_time(data: bytes, clock: Clock) -> float | None:
     records = Records(data, Alphabet())
-    stamped = map(records.stamped_line, range(len(records.lines))[-200:])
-    return max((time for line in stamped if line and (time := clock.read(*line)) is not None), default=None)
+    dated = [line for line, kind in enumerate(records.stamp_kinds) if kind == DATED][-200:]
+    return max(filter(None, (clock.read(records.lines[line], records.stamp_of(line)) for line in dated)), default=None)
 
 
 def _count(shapes: Sequence[str]) -> Counter[str]:
@@ -128,11 +131,10 @@ def _opening(text: bytes) -> bytes:
 class _ChunkFolder:
     def __init__(self, chunk: Chunk, clock: Clock, knowledge: _Knowledge, table: PatternTable) -> None:
         self._chunk = chunk
-        self._clock = clock
         self._table = table
         self._knowledge = knowledge
         self._records, self._counts = knowledge.split(chunk.data)
-        self._times: dict[int, float | None] = {}
+        self._time_of = Timeline(self._records, clock, chunk.written).at
 
     def fold(self, periods: Periods) -> None:
         shapes = self._records.shapes
@@ -200,12 +202,6 @@ class _ChunkFolder:
 
     def _is_telling(self, shape: str) -> bool:
         return self._knowledge.is_telling.get(self._knowledge.patterns.get(shape, ""), False)
-
-    def _time_of(self, record: int) -> float | None:
-        if record not in self._times:
-            stamped = self._records.stamped_line(record)
-            self._times[record] = self._clock.read(*stamped) if stamped else None
-        return self._times[record]
 
     def _text(self, record: int) -> bytes:
         return without_frames(self._records.text(record)).strip(b"\n")

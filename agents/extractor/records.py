@@ -5,12 +5,15 @@ character a line, in which records are found, counted and located by C code.
 """
 
 import re
+from collections.abc import Iterator
+from functools import cached_property
 
-from agents.extractor.lines import STAMPED, clean, form_of
+from agents.extractor.lines import clean, form_of
 from agents.extractor.timestamps import Stamp
 from agents.signatures.alarm import alarm_of
 
 DIGITS = b"0123456789"
+DATED, DATELESS, UNSTAMPED = "D", "T", "-"
 MORE = "\0"
 """Stands for each line of a record but the first."""
 
@@ -40,6 +43,7 @@ class Alphabet(dict[bytes | str, str]):
         super().__init__()
         self.kinds = [MORE]
         self.stamps: list[Stamp | None] = [None]
+        self.stamp_kinds = [UNSTAMPED]
         self._unread: list[str] = []
         self._short: set[str] = set()
         self._bytes_held = 0
@@ -48,6 +52,7 @@ class Alphabet(dict[bytes | str, str]):
         character = self[shape] = chr(len(self.kinds))
         self.kinds.append(MORE)
         self.stamps.append(None)
+        self.stamp_kinds.append(UNSTAMPED)
         self._bytes_held += len(shape)
         if isinstance(shape, bytes):
             self._unread.append(character)
@@ -74,6 +79,7 @@ class Alphabet(dict[bytes | str, str]):
     def _read(self, character: str, line: bytes) -> None:
         form = form_of(line)
         self.kinds[ord(character)], self.stamps[ord(character)] = form.kind, form.stamp
+        self.stamp_kinds[ord(character)] = (DATELESS if form.stamp.is_dateless else DATED) if form.stamp else UNSTAMPED
 
 
 class Records:
@@ -83,14 +89,14 @@ class Records:
         data = clean(data)
         self._alphabet = alphabet
         self.lines = data.split(b"\n")
-        self._line_shapes = alphabet.spell(data, self.lines)
+        self.line_shapes = alphabet.spell(data, self.lines)
         if not self.lines[-1]:
-            self._line_shapes = self._line_shapes[:-1]
+            self.line_shapes = self.line_shapes[:-1]
             self.lines.pop()
-        self._kinds = _TRACEBACK_UNDER_HEAD.sub(self._traceback_kind, self._line_shapes.translate(alphabet.kinds))
+        self._kinds = _TRACEBACK_UNDER_HEAD.sub(self._traceback_kind, self.line_shapes.translate(alphabet.kinds))
         pieces = []
         for record in _RECORD.finditer(self._kinds):
-            shapes = self._line_shapes[record.start() : record.end()]
+            shapes = self.line_shapes[record.start() : record.end()]
             is_one_line_each = record.lastindex or len(shapes) == 1
             pieces.append(shapes if is_one_line_each else alphabet[shapes].ljust(len(shapes), MORE))
         self.shapes = "".join(pieces)
@@ -106,19 +112,32 @@ class Records:
             lines = [b"\n".join(lines[at : at + _LINES_A_JOIN]) for at in range(0, len(lines), _LINES_A_JOIN)]
         return b"\n".join(lines)
 
-    def stamped_line(self, record: int) -> tuple[bytes, Stamp] | None:
-        """The line that dates a record: its own first stamped line, or else the last one before it."""
-        if stamp := self._stamp_of(record):
-            return self.lines[record], stamp
-        rest = _REST_OF_RECORD.match(self.shapes, record + 1, record + 200)
-        inside = range(*rest.span()) if rest else ()
-        for index in (*inside, self._kinds.rfind(STAMPED, 0, record)):
-            if index >= 0 and (stamp := self._stamp_of(index)):
-                return self.lines[index], stamp
-        return None
+    def starts(self) -> Iterator[int]:
+        return (line for line, shape in enumerate(self.shapes) if shape != MORE)
 
-    def _stamp_of(self, index: int) -> Stamp | None:
-        return self._alphabet.stamps[ord(self._line_shapes[index])]
+    def stamp_of(self, line: int) -> Stamp | None:
+        return self._alphabet.stamps[ord(self.line_shapes[line])]
+
+    def stamped_line(self, record: int) -> int | None:
+        """The record's own first stamped line."""
+        if self.stamp_of(record):
+            return record
+        rest = _REST_OF_RECORD.match(self.shapes, record + 1, record + 200)
+        return next(filter(self.stamp_of, range(*rest.span())), None) if rest else None
+
+    def stamped_around(self, record: int) -> tuple[int | None, int | None]:
+        """The nearest stamped line on each side."""
+        before, after = self._has_stamp.rfind(DATED, 0, record), self._has_stamp.find(DATED, record)
+        return None if before < 0 else before, None if after < 0 else after
+
+    @cached_property
+    def stamp_kinds(self) -> str:
+        """A letter for each line."""
+        return self.line_shapes.translate(self._alphabet.stamp_kinds)
+
+    @cached_property
+    def _has_stamp(self) -> str:
+        return self.stamp_kinds.replace(DATELESS, DATED)
 
     def _traceback_kind(self, traceback: re.Match[str]) -> str:
         """A traceback belongs to the error above it, but not to whatever routine line happens to be there."""

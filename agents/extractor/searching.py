@@ -1,13 +1,14 @@
 """Scan tasks that look for particular records, where `fold` reduces them all."""
 
 import hashlib
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 
+from agents.extractor.dating import Timeline
 from agents.extractor.excerpts import redacted_record
 from agents.extractor.folding import Chunk
 from agents.extractor.patterns import PatternTable, Sighting
 from agents.extractor.periods import Period, Periods
-from agents.extractor.records import MORE, Alphabet, Records
+from agents.extractor.records import Alphabet, Records
 from agents.extractor.templates import pattern_id, without_frames
 from agents.extractor.timestamps import Clock
 
@@ -22,12 +23,13 @@ def with_words(chunks: Sequence[Chunk], periods: Periods, words: tuple[str, ...]
         table.window_lines += chunk.data.count(b"\n") or 1
         if not all(map(chunk.data.lower().__contains__, wanted)):
             continue
-        records, clock, matches = Records(chunk.data, Alphabet()), Clock(chunk.timezone, periods.anchor), 0
-        for record in _starts(records):
+        records, matches = Records(chunk.data, Alphabet()), 0
+        timeline = Timeline(records, Clock(chunk.timezone, periods.anchor), chunk.written)
+        for record in records.starts():
             text = records.text(record)
             if not all(map(text.lower().__contains__, wanted)):
                 continue
-            time = _time(records, record, clock)
+            time = timeline.at(record)
             if chunk.period == Period.WINDOW or periods.at(time) == Period.WINDOW:
                 short = without_frames(text)
                 shown = short if all(map(short.lower().__contains__, wanted)) else text
@@ -47,20 +49,12 @@ def around(chunks: Sequence[Chunk], periods: Periods, path_ending: str, opening:
         table.window_lines += chunk.data.count(b"\n") or 1
         if table.sightings or chunk.period == Period.HEALTHY or not chunk.place[1].endswith(path_ending):
             continue
-        records, clock = Records(chunk.data, Alphabet()), Clock(chunk.timezone, periods.anchor)
-        starts = list(_starts(records))
+        records = Records(chunk.data, Alphabet())
+        timeline = Timeline(records, Clock(chunk.timezone, periods.anchor), chunk.written)
+        starts = list(records.starts())
         middle = next((number for number, start in enumerate(starts) if needle in records.text(start)), None)
         if middle is not None:
             for start in starts[max(0, middle - _RECORDS_EACH_SIDE) : middle + _RECORDS_EACH_SIDE + 1]:
-                text, time = without_frames(records.text(start)), _time(records, start, clock)
+                text, time = without_frames(records.text(start)), timeline.at(start)
                 table.add(hashlib.blake2b(text, digest_size=5).hexdigest(), chunk.place, Sighting(text, 1, time, time))
     return table
-
-
-def _starts(records: Records) -> Iterator[int]:
-    return (line for line, shape in enumerate(records.shapes) if shape != MORE)
-
-
-def _time(records: Records, record: int, clock: Clock) -> float | None:
-    stamped = records.stamped_line(record)
-    return clock.read(*stamped) if stamped else None

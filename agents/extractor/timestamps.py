@@ -53,6 +53,10 @@ class Stamp:
     start: int
     end: int
 
+    @property
+    def is_dateless(self) -> bool:
+        return self.form == len(FORMS) - 1
+
 
 def find_stamp(line: bytes) -> Stamp | None:
     """The line's own stamp, the outer one if it has two. A date that its message merely mentions is none."""
@@ -86,7 +90,7 @@ def _is_decoration(prefix: bytes, stamp: Stamp) -> bool:
     if prefix.endswith((b"=", b"'", b'"', b"/", b",", b"-", b":")):
         return False
     words = _WORD.findall(_DECORATION.sub(b"", prefix))
-    if "epoch" in FORMS[stamp.form].groupindex or stamp.form == len(FORMS) - 1:
+    if "epoch" in FORMS[stamp.form].groupindex or stamp.is_dateless:
         return not words and len(prefix) < 6
     return not words or (len(words) == 1 and not prefix.rstrip().endswith((words[0], b":")))
 
@@ -96,12 +100,13 @@ class Clock:
     """Reads stamps that may lack a zone or a year, or that could be read in several orders."""
 
     zone_name: str
+    """A name such as Europe/Paris, or an offset such as +01:00."""
     near: float
     """The time of the incident. Of several possible readings, the closest to it is taken."""
 
     @cached_property
     def zone(self) -> tzinfo:
-        return UTC if self.zone_name == "UTC" else ZoneInfo(self.zone_name)
+        return zone_named(self.zone_name)
 
     @cached_property
     def _minutes(self) -> dict[tuple[bytes, bytes | None, bytes | None], float | None]:
@@ -109,11 +114,8 @@ class Clock:
 
     def read(self, line: bytes, hint: Stamp | None = None) -> float | None:
         """`hint` is where the stamp stood in a similar line."""
-        hit = FORMS[hint.form].match(line, hint.start) if hint else None
-        if hit is None or (hint and hint.start and line[hint.start - 1 : hint.start].isdigit()):
-            stamp = find_stamp(line)
-            if stamp is None or (hit := FORMS[stamp.form].match(line, stamp.start)) is None:
-                return None
+        if (hit := stamp_match(line, hint)) is None:
+            return None
         parts = hit.groupdict()
         fraction = float(b"0." + digits) if (digits := parts.get("fraction")) else 0.0
         if epoch := parts.get("epoch"):
@@ -124,11 +126,25 @@ class Clock:
         minute = self._minutes[key]
         return None if minute is None else minute + int(parts["second"]) + fraction
 
+    def time_of_day(self, line: bytes, hint: Stamp | None = None) -> float | None:
+        """Seconds since midnight, for a stamp with no date."""
+        if (hit := stamp_match(line, hint)) is None or "hour" not in (parts := hit.groupdict()):
+            return None
+        fraction = float(b"0." + digits) if (digits := parts.get("fraction")) else 0.0
+        seconds = _hour(parts) * 3600 + int(parts["minute"]) * 60 + int(parts["second"]) + fraction
+        return seconds if seconds < 86400 else None
+
+    def on_day(self, day: int, seconds: float) -> float:
+        """The moment that many seconds into a day, which is counted as `date.toordinal` does."""
+        return (datetime.fromordinal(day).replace(tzinfo=self.zone) + timedelta(seconds=seconds)).timestamp()
+
+    def last_day(self, seconds: float, moment: float) -> int:
+        """The last on which that time of day was no later than `moment`."""
+        day = datetime.fromtimestamp(moment, self.zone).toordinal()
+        return day - (self.on_day(day, seconds) > moment)
+
     def _minute(self, parts: dict[str, bytes]) -> float | None:
-        hour = int(parts["hour"])
-        if half := parts.get("half"):
-            hour = hour % 12 + (12 if half == b"PM" else 0)
-        zone = _named_zone(parts.get("zone")) or self.zone
+        hour, zone = _hour(parts), stamped_zone(parts.get("zone")) or self.zone
         readings = []
         for year, month, day in self._dates(parts):
             try:
@@ -160,11 +176,28 @@ class Clock:
         return [(this_year + shift, month, day) for shift in (-1, 0, 1)]
 
 
+def stamp_match(line: bytes, hint: Stamp | None = None) -> re.Match[bytes] | None:
+    hit = FORMS[hint.form].match(line, hint.start) if hint else None
+    if hit is None or (hint and hint.start and line[hint.start - 1 : hint.start].isdigit()):
+        stamp = find_stamp(line)
+        return FORMS[stamp.form].match(line, stamp.start) if stamp else None
+    return hit
+
+
+def zone_named(name: str) -> tzinfo:
+    return UTC if name == "UTC" else (name[0] in "+-" and stamped_zone(name.encode())) or ZoneInfo(name)
+
+
+def _hour(parts: dict[str, bytes]) -> int:
+    hour, half = int(parts["hour"]), parts.get("half")
+    return hour % 12 + (12 if half == b"PM" else 0) if half else hour
+
+
 def _full_year(year: int) -> int:
     return year + 2000 if year < 100 else year
 
 
-def _named_zone(name: bytes | None) -> tzinfo | None:
+def stamped_zone(name: bytes | None) -> tzinfo | None:
     if not name:
         return None
     if name in _ZONE_HOURS:
