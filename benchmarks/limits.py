@@ -18,7 +18,7 @@ ERROR = "ERROR java.lang.OutOfMemoryError: Java heap space\n"
 
 def gzip_bomb_of_10_gb(folder):
     (folder / "logs/bomb.gz").write_bytes(gzip.compress(b"all is well\n" * 875_000) * 1024)
-    return "unzips to over"
+    return "unpacks to over"
 
 
 def a_million_files(folder):

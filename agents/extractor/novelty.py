@@ -13,7 +13,7 @@ _SHORTEST_BASELINE = 600.0
 _QUIET_SECONDS = 1200
 
 
-class History:
+class Baseline:
     def __init__(self, table: PatternTable, periods: Periods, known_usual: Collection[str] = ()) -> None:
         """`known_usual` is from a narrower window. A wider one swallows the baseline, which makes nothing new."""
         self._table = table

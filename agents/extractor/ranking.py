@@ -9,7 +9,7 @@ from datetime import UTC, datetime
 from agents.common.focus import Focus
 from agents.common.references import references_in
 from agents.extractor.excerpts import as_spelt, excerpt, redacted_record
-from agents.extractor.novelty import History
+from agents.extractor.novelty import Baseline
 from agents.extractor.patterns import PatternTable, Place, Sighting
 from agents.extractor.periods import Periods
 from agents.extractor.relevance import Relevance, Seen
@@ -55,9 +55,9 @@ def rank(table: PatternTable, periods: Periods, focus: Focus, site_files: SiteFi
     relevance = Relevance(
         [each for seen in by_pattern.values() for each in seen], focus, periods.anchor, table.run_files
     )
-    history = History(table, periods, focus.known_usual)
-    candidates = [_candidate(seen, relevance, history) for seen in by_pattern.values()]
-    candidates += _routine_candidates(table, history, periods, focus)
+    baseline = Baseline(table, periods, focus.known_usual)
+    candidates = [_candidate(seen, relevance, baseline) for seen in by_pattern.values()]
+    candidates += _routine_candidates(table, baseline, periods, focus)
     end = relevance.job_end
     patterns = tuple(_within_budget(_varied(candidates), relevance))
     # A job names what it starts in routine lines, such as "Submitted application application_1_1".
@@ -73,10 +73,10 @@ def rank(table: PatternTable, periods: Periods, focus: Focus, site_files: SiteFi
     )
 
 
-def _candidate(seen: list[Seen], relevance: Relevance, history: History) -> _Candidate:
+def _candidate(seen: list[Seen], relevance: Relevance, baseline: Baseline) -> _Candidate:
     shown, end = seen[0], relevance.job_end
     sightings = {each.place: each.sighting for each in seen}
-    novelty, weight = history.novelty(shown.pattern_id, sightings), shown.reading.weight
+    novelty, weight = baseline.novelty(shown.pattern_id, sightings), shown.reading.weight
     if end and end.pattern_id == shown.pattern_id:
         return _Candidate(end, sightings, novelty, 1.0, max(weight, _JOB_END_WEIGHT))
     if weight:
@@ -85,12 +85,12 @@ def _candidate(seen: list[Seen], relevance: Relevance, history: History) -> _Can
     return _Candidate(shown, sightings, novelty, fit, fit * max(weight, _ROUTINE_WEIGHT))
 
 
-def _routine_candidates(table: PatternTable, history: History, periods: Periods, focus: Focus) -> list[_Candidate]:
+def _routine_candidates(table: PatternTable, baseline: Baseline, periods: Periods, focus: Focus) -> list[_Candidate]:
     """Of the lines that raise no alarm, the new, rare ones near the failure give the best context."""
     candidates, calm = [], Reading(alarm=0)
     for key, (place, example, time) in table.routine.items():
         sighting = Sighting(example, table.routine_counts[key] or 1, time, None)
-        novelty = history.novelty(key, {place: sighting})
+        novelty = baseline.novelty(key, {place: sighting})
         minutes_away = abs(periods.anchor - time) / 60 if time else 0
         score = _ROUTINE_WEIGHT / (1 + minutes_away / 30) / math.pow(sighting.count, 0.25)
         if any(keyword.encode(errors="replace") in example.lower() for keyword in focus.keywords):

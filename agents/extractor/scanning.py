@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from functools import partial
 from itertools import pairwise
 
-from agents.extractor.decoding import CHUNK_BYTES, UnreadableError, is_seekable, whole_records
+from agents.extractor.compression import UnreadableError
+from agents.extractor.decoding import CHUNK_BYTES, is_seekable, whole_records
 from agents.extractor.folding import Chunk, fold, latest_time
 from agents.extractor.patterns import PatternTable
 from agents.extractor.periods import Period, Periods
@@ -127,14 +128,20 @@ class Scan:
         if self._is_spent:
             self._bytes_cut += piece.size
             return
+        chunks = piece.read()
         try:
-            async for data in piece.read():
-                if self._is_spent:
-                    self._bytes_cut += len(data) or 1
+            while True:
+                async with asyncio.timeout(self._deadline - time.monotonic()):
+                    data = await anext(chunks, None)
+                if data is None:
                     return
+                if self._is_spent:
+                    raise TimeoutError
                 self._bytes_read += len(data)
                 self.on_bytes(len(data))
                 yield data
+        except TimeoutError:
+            self._bytes_cut += 1
         except UnreadableError as error:
             self.problems.append(f"{piece.file.path} {error}")
         except UpstreamError as error:

@@ -12,7 +12,7 @@ from bot.bundles.tables import Table
 from bot.common.errors import SetupError
 from connectors.common.folders import walk
 
-_ENDINGS = (".csv", ".tsv", ".csv.gz", ".tsv.gz")
+_ENDINGS = tuple(kind + packed for kind in (".csv", ".tsv") for packed in ("", ".gz", ".bz2", ".xz", ".zst"))
 _WORKBOOKS = (".xlsx", ".xls", ".ods", ".numbers")
 _YES, _NO = ("true", "1", "yes", "error"), ("", "false", "0", "no", "ok")
 

@@ -1,20 +1,19 @@
 """Reads a CSV file however a spreadsheet saved it, or says in which row it could not."""
 
 import csv
-import gzip
 import io
 import math
 import re
 import unicodedata
-import zlib
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+from agents.common.encodings import decode_text
+from agents.extractor.compression import UnreadableError, decompressed
 from agents.redaction.masking import redact
 from bot.common.errors import SetupError
 from bot.common.text_files import line_at
 from bot.common.times import parse_moment
-from connectors.common.decoding import decode_text
 
 LARGEST_TABLE = 128 << 20
 TERMINAL_CODES = re.compile(r"\x1b\[[0-9;]*[A-Za-z]|[\x00-\x08\x0b-\x1f\x7f]")
@@ -127,15 +126,18 @@ class Table:
 
 
 def _text_of(path: Path) -> str:
+    data = bytearray()
     try:
         with path.open("rb") as file:
-            stream: io.BufferedIOBase = gzip.GzipFile(fileobj=file) if file.peek(2)[:2] == b"\x1f\x8b" else file
-            data = stream.read(LARGEST_TABLE + 1)
-    except (gzip.BadGzipFile, EOFError, zlib.error):
-        raise SetupError(f"{path} is a gzip file that is damaged or cut short.") from None
+            for block in decompressed(file, path.stat().st_size):
+                data += block
+                if len(data) > LARGEST_TABLE:
+                    break
+    except UnreadableError as error:
+        raise SetupError(f"{path} {error}.") from None
     if len(data) > LARGEST_TABLE:
         raise SetupError(f"{path} holds more than the limit of {LARGEST_TABLE >> 20} MB; keep to the incident's hours.")
-    if "\0" in (text := decode_text(data)):
+    if "\0" in (text := decode_text(bytes(data))):
         row = line_at(text, text.index("\0"))
         raise SetupError(f"{path}, row {row}: this is not text, or it mixes encodings; save it as CSV in UTF-8.")
     return TERMINAL_CODES.sub("", text)

@@ -3,8 +3,8 @@
 import re
 from pathlib import Path
 
+from agents.common.encodings import decode_text
 from bot.common.errors import SetupError
-from connectors.common.decoding import decode_text
 
 LARGEST_FILE = 4 << 20
 CURLY_QUOTED = re.compile("[\u201c\u2018].*[\u201d\u2019]")

@@ -6,8 +6,8 @@ import stat
 from collections.abc import Iterator
 from pathlib import Path
 
+from agents.common.encodings import decode_text
 from agents.common.events import log_event
-from connectors.common.decoding import decode_text
 from connectors.common.folders import TooManyEntriesError, walk
 from connectors.runbooks.documents import parse_runbook
 from connectors.runbooks.index import Page

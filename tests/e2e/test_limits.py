@@ -52,12 +52,12 @@ def test_a_gzip_bomb_of_4_gb_is_cut_short_within_1_gb_and_its_neighbour_is_read(
     done = subprocess.run(
         [sys.executable, "-c", program, "triage", "."], cwd=tmp_path, env=environment, capture_output=True, text=True
     )
-    assert "bomb.gz unzips to over 250 times its size" in done.stdout, done.stderr
+    assert "bomb.gz unpacks to over 250 times its size" in done.stdout, done.stderr
     assert "Java heap exhausted" in done.stdout
 
 
 async def test_a_file_that_unzips_to_nothing_still_meets_the_deadline():
-    scanned = await scan(log_file(gzip.compress(b"") * 500_000), most_seconds=0.05, whole_file_bytes=1 << 30)
+    scanned = await scan(log_file(gzip.compress(b"") * 500_000), most_seconds=0.002, whole_file_bytes=1 << 30)
     assert "hit the time limit" in scanned.problems[0]
 
 

@@ -1,12 +1,13 @@
 """Why an EMR cluster or step failed: what EMR says, then the step's logs, then its containers'."""
 
 import re
-import zlib
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from typing import Any
 
+from agents.extractor.compression import UnreadableError
+from agents.extractor.decoding import whole_records
 from agents.models import LogQuery, Reference, RunFacts, Window
 from agents.ports import LogFile, LogListing, UpstreamError
 from connectors.common.clouds.aws import Aws
@@ -17,7 +18,6 @@ from connectors.logs.search import bounds
 
 _MOST_STEPS = 3
 _MOST_CONTAINERS = 10
-_HEAD_BYTES = 1 << 20
 _APPLICATION = re.compile(rb"\bapplication_\d{10,13}_\d{4,10}\b")
 _INSTANCE = re.compile(r"\bi-[0-9a-f]{8,17}\b")
 
@@ -136,8 +136,8 @@ async def _container_logs(logs: S3Logs, root: str, cluster_id: str, of_step: Seq
     application = None
     for file in (file for file in of_step if file.path.endswith(("stderr.gz", "stderr", "syslog.gz"))):
         try:
-            application = application or _APPLICATION.search(_unzipped(await file.read(0, _HEAD_BYTES)))
-        except (UpstreamError, zlib.error):
+            application = application or _APPLICATION.search(await anext(whole_records(file)))
+        except (UpstreamError, UnreadableError):
             logs.problems.append(f"could not look in {file.path} for the step's application")
     if application is None:
         return []
@@ -150,10 +150,6 @@ async def _container_logs(logs: S3Logs, root: str, cluster_id: str, of_step: Seq
         f"{container}/{name}" for container in containers[:_MOST_CONTAINERS] for name in ("stderr", "stdout", "syslog")
     }
     return [file for file in files if file.path.removesuffix(".gz") in wanted]
-
-
-def _unzipped(head: bytes) -> bytes:
-    return zlib.decompressobj(wbits=31).decompress(head, _HEAD_BYTES) if head.startswith(b"\x1f\x8b") else head
 
 
 async def _facts(aws: Aws, cluster_id: str, cluster: _Cluster, step: _Step, problems: list[str]) -> RunFacts:

@@ -1,10 +1,13 @@
+import bz2
 import gzip
+import lzma
 import random
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
 
 import pytest
+from xopen import zstd
 
 from agents.extractor import patterns, scanning
 from agents.extractor.periods import Periods
@@ -34,8 +37,11 @@ def found(scanned):
         gzip.compress(LOG.encode()),
         gzip.compress(LOG[:40].encode()) + gzip.compress(LOG[40:].encode()),
         gzip.compress(LOG.encode("utf-16")),
+        bz2.compress(LOG.encode()),
+        lzma.compress(LOG.encode()),
+        b"".join(zstd.compress(LOG[at : at + 30].encode()) for at in range(0, len(LOG), 30)),
     ],
-    ids=range(12),
+    ids=range(15),
 )
 async def test_a_file_reads_the_same_however_it_was_saved(saved):
     scanned = await scan(log_file(saved))
@@ -47,7 +53,7 @@ async def test_what_can_be_saved_from_a_damaged_file_is_kept_and_the_rest_is_rep
     cut_short = gzip.compress((LOG + at(0, "INFO x") * 5000).encode())[:-30]
     scanned = await scan(log_file(cut_short, path="a.gz"), log_file(bytes(range(256)) * 20, path="core"))
     assert len(found(scanned)) == 1
-    assert sorted(scanned.problems) == ["a.gz is a gzip file that was cut short", "core is not text"]
+    assert sorted(scanned.problems) == ["a.gz is compressed, and was cut short", "core is not text"]
 
 
 async def test_a_growing_file_is_read_up_to_its_listed_size():

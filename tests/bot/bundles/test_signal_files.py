@@ -55,7 +55,7 @@ def test_every_form_gives_the_same_reading(tmp_path, content):
         (f"{PLAIN}2026-03-04 03:13,,cpu,1\n", "row 3: entity is empty"),
         (f'{PLAIN}2026-03-04 03:13,"db,cpu,1\n', "row 3: a quote is out of place"),
         (f'{HEADER}2026-03-04 03:13,db,cpu,"1,234"\n', "row 2: value is '1,234', which may be thousands or a fraction"),
-        (gzip.compress(PLAIN.encode())[:-9], "is a gzip file that is damaged or cut short"),
+        (gzip.compress(PLAIN.encode())[:-9], "is compressed, and was cut short"),
     ],
 )
 def test_a_bad_file_is_named_with_its_row_and_cause(tmp_path, content, message):

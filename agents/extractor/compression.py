@@ -1,0 +1,38 @@
+"""Reads gzip, bzip2, xz, zstd and plain bytes alike."""
+
+import io
+from collections.abc import Iterator
+from typing import IO
+
+from xopen import xopen
+
+from agents.ports import UpstreamError
+
+MOST_EXPANSION = 250
+_ALWAYS_UNPACKED = 32 << 20
+
+
+class UnreadableError(Exception):
+    """The message finishes the sentence "This file …"."""
+
+
+def decompressed(file: IO[bytes], size: int, step: int = 1 << 16) -> Iterator[bytes]:
+    """`size` is the file's own. What comes before a fault is given first."""
+    given = 0
+    try:
+        stream: io.BufferedIOBase = xopen(file, "rb", threads=0)  # type: ignore[assignment]
+        while block := stream.read1(step):
+            yield block
+            check_expansion(given := given + len(block), size)
+    except EOFError:
+        raise UnreadableError("is compressed, and was cut short") from None
+    except (UnreadableError, UpstreamError):
+        raise
+    except Exception:  # noqa: BLE001  Each format has errors of its own.
+        raise UnreadableError("is compressed, and damaged") from None
+
+
+def check_expansion(unpacked: int, size: int) -> None:
+    if unpacked > max(_ALWAYS_UNPACKED, MOST_EXPANSION * size):
+        read = f"only its first {unpacked >> 20} MB were read"
+        raise UnreadableError(f"unpacks to over {MOST_EXPANSION} times its size, so {read}")
