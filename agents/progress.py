@@ -13,45 +13,61 @@ from agents.ports import Progress, UpstreamError
 from agents.redaction.masking import redact
 
 
+async def unwatched(report: Report) -> None:
+    pass
+
+
 class RunProgress:
-    def __init__(self, report: Report, progress: Progress) -> None:
+    def __init__(self, report: Report, progress: Progress = unwatched) -> None:
         self.report = report
         self._progress = progress
 
     def update(self, **fields: object) -> None:
         self.report = self.report.model_copy(update=fields)
 
-    async def tell(self, agent: str, detail: str) -> None:
-        await self._mark(agent, detail=detail)
+    def tell(self, agent: str, detail: str) -> None:
+        self._mark(agent, detail=detail)
+
+    def has_failed(self, agent: str) -> bool:
+        return any(step.agent == agent for step in self.report.failed_steps)
 
     @asynccontextmanager
     async def step(self, agent: str) -> AsyncIterator[None]:
+        """An agent may work several times in a run, and its times add up."""
+        before = self._step(agent)
         log_event("agent_started", agent_name=agent)
-        await self._mark(agent, state="running", detail="", started_at=datetime.now(UTC))
-        began = time.monotonic()
+        self._mark(agent, state="running", started_at=before.started_at or datetime.now(UTC))
+        if before.started_at is None:
+            await self._progress(self.report)
+        began, outcome = time.monotonic(), {"state": "done"}
         try:
             yield
         except Exception as error:  # noqa: BLE001  Whatever broke, people still get a card that says so.
             duration_ms = round((time.monotonic() - began) * 1000)
             expected, kind = isinstance(error, UpstreamError | NoAnswerError | TimeoutError), type(error).__name__
-            detail = (
-                (redact(str(error)) or "It timed out.")
-                if expected
-                else f"It stopped on an internal error ({kind}); see ARIA's log."
-            )
-            trace = None if expected else error
+            detail = f"It stopped on an internal error ({kind}); see ARIA's log."
             log_event(
-                "agent_failed", logging.ERROR, error=trace, agent_name=agent, duration_ms=duration_ms, error_class=kind
+                "agent_failed",
+                logging.ERROR,
+                error=None if expected else error,
+                agent_name=agent,
+                duration_ms=duration_ms,
+                error_class=kind,
             )
+            detail = (redact(str(error)) or "It timed out.") if expected else detail
             failure = error.failure if isinstance(error, UpstreamError) else ""
-            await self._mark(agent, state="failed", detail=detail, duration_ms=duration_ms, failure=failure)
+            outcome = {"state": "failed", "detail": detail, "failure": failure}
         else:
             duration_ms = round((time.monotonic() - began) * 1000)
             log_event("agent_completed", agent_name=agent, duration_ms=duration_ms)
-            await self._mark(agent, state="done", duration_ms=duration_ms)
+        self._mark(agent, duration_ms=before.duration_ms + duration_ms, **outcome)
+        # Nobody could read the card as fast as the next agent starts, and that shows this one's end too.
+        if before.is_advice or self.report.finding or self.has_failed(agent):
+            await self._progress(self.report)
 
-    async def _mark(self, agent: str, **fields: object) -> None:
-        steps = {step.agent: step for step in self.report.steps}
-        steps[agent] = steps.get(agent, AgentStep(agent=agent)).model_copy(update=fields)
+    def _step(self, agent: str) -> AgentStep:
+        return next((step for step in self.report.steps if step.agent == agent), AgentStep(agent=agent))
+
+    def _mark(self, agent: str, **fields: object) -> None:
+        steps = {step.agent: step for step in self.report.steps} | {agent: self._step(agent).model_copy(update=fields)}
         self.update(steps=tuple(steps.values()))
-        await self._progress(self.report)

@@ -8,7 +8,6 @@ from datetime import UTC, datetime
 
 from agents.common.events import log_event
 from agents.common.windows import WindowRequest
-from agents.delegates import Delegates
 from agents.models import Report
 from agents.pipeline import Pipeline
 from agents.progress import RunProgress
@@ -68,7 +67,7 @@ class _Agents:
         return "remote" if self.notifier else None
 
     def readiness(self) -> dict[str, bool]:
-        has_logs = bool(self.pipeline.extractor.sources or self.pipeline.delegates.extractor)
+        has_logs = self.pipeline.reads_logs
         return {"agent1": True, "agent2": has_logs, "agent3": True} | ({"agent4": True} if self.notifier else {})
 
     async def faults(self) -> list[str]:
@@ -76,11 +75,11 @@ class _Agents:
 
     async def run(self, report: Report, window: WindowRequest, is_delegated: bool) -> tuple[Run, Notification]:
         """Nothing here would resume a run after a crash, so it is stored only once it has ended."""
-        pipeline = replace(self.pipeline, delegates=Delegates()) if is_delegated else self.pipeline
+        pipeline = replace(self.pipeline, remote={}) if is_delegated else self.pipeline
         run, notification = Run.new(report, "api", window=window), Notification(notification_sent=False)
         with run_context(run.run_id, run.incident_number):
             log_start(run)
-            running = RunProgress(await pipeline.triage(report, window, self.store.ledger(run.run_id)), _unwatched)
+            running = RunProgress(await pipeline.triage(report, window, self.store.ledger(run.run_id)))
             if self.notifier and not is_delegated:
                 async with running.step("notifier"):
                     notification = await self.notifier(running.report)
@@ -90,7 +89,3 @@ class _Agents:
             await self.store.runs.record(run)
             log_end(run)
         return run, notification
-
-
-async def _unwatched(report: Report) -> None:
-    pass

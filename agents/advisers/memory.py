@@ -4,6 +4,8 @@ from datetime import UTC, datetime
 
 from agents.advisers.error_words import reading_of
 from agents.advisers.likeness import Likeness
+from agents.classifier.scorer import limited
+from agents.classifier.weights import Feature
 from agents.models import ErrorClass, Finding, Incident, Memory, Precedent, Remedy, Report, Rival
 from agents.ports import Memories
 from agents.redaction.masking import redact
@@ -11,7 +13,6 @@ from agents.redaction.masking import redact
 _ALIKE = 0.6
 _VERY_ALIKE = 0.85
 _MOST_PRECEDENTS = 3
-_CORRECTED_CONFIDENCE = 0.6
 _LONGEST_LABEL = 300
 _TICKET_TEXT_READ = 8_000
 _UNDATED = datetime.min.replace(tzinfo=UTC)
@@ -97,6 +98,7 @@ def with_correction(finding: Finding, precedents: tuple[Precedent, ...]) -> Find
         return finding
     memory = deciding[0].memory
     label = memory.label or f"Corrected to {memory.error_class.replace('_', ' ')}"
+    confidence, doubts = limited(1, {Feature.PRECEDENT: memory.incident_number})
     overruled = Rival(
         error_class=finding.error_class, label=finding.label, citation=next(iter(finding.citations), None)
     )
@@ -104,11 +106,11 @@ def with_correction(finding: Finding, precedents: tuple[Precedent, ...]) -> Find
         error_class=memory.error_class,
         label=label,
         explanation=f'The logs read as "{finding.label}", but on a like incident a person found another cause.',
-        confidence=_CORRECTED_CONFIDENCE,
+        confidence=confidence,
         citations=finding.citations,
         corrects=finding.error_class,
         rivals=(overruled, *(rival for rival in finding.rivals if rival.error_class != memory.error_class))[:2],
-        doubts=(f"This follows what a person decided on {memory.incident_number}, whose evidence was much the same.",),
+        doubts=doubts,
     )
 
 

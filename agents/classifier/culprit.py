@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from agents.classifier.hypotheses import Clue, Hypothesis
+from agents.classifier.clues import Clue
 from agents.common.host_names import hosts_named, same_host
 from agents.models import Evidence
 from agents.signatures.reading import pulled_values
@@ -10,14 +10,13 @@ from agents.signatures.reading import pulled_values
 _JOB_CLASSES = ("code", "config")
 
 
-def hosts_at_fault(hypothesis: Hypothesis, evidence: Evidence, reporter: str) -> list[str]:
+def hosts_at_fault(clues: list[Clue], evidence: Evidence, reporter: str) -> list[str]:
     """`reporter` is the ticket's own host. More than one name means that no single host is to blame."""
-    clues = hypothesis.main_clues
     hosts = {host for outcome in evidence.outcomes for host in (outcome.host, *outcome.log_hosts)}
     if named := next(filter(None, (_named_by_signature(clue, hosts) for clue in clues)), None):
         return [named]
-    signature = hypothesis.best.match.signature
-    if hypothesis.error_class in _JOB_CLASSES and signature.owner != "platform" and reporter in hosts:
+    signature = clues[0].match.signature
+    if signature.error_class in _JOB_CLASSES and signature.owner != "platform" and reporter in hosts:
         return [reporter]
     local = [clue for clue in clues if not clue.match.signature.remote]
     if not local:

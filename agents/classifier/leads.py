@@ -1,12 +1,13 @@
 """Where to look next, and the trail that this leaves from the ticket to the cause."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from agents.common.events import log_event
 from agents.common.host_names import hosts_named, possible_hosts, same_host
-from agents.extractor.extractor import Extraction, known_hosts
-from agents.models import Evidence, Finding, RunFacts, SourceOutcome, Target
+from agents.comparer.logs.finding import hosts_with_logs_of
+from agents.extractor.extractor import Extraction
+from agents.models import Comparison, Evidence, Finding, Incident, RunFacts, SourceOutcome, Target, Targets
 
 _TARGETS_A_ROUND = 10
 _RUNS_A_ROUND = 3
@@ -22,13 +23,31 @@ Lead = tuple[str, Target]
 class Leads:
     extraction: Extraction
     neighbours: tuple[Target, ...]
+    known_hosts: Sequence[str]
     _came_from: dict[str, str] = field(default_factory=dict)
     _has_looked_around: bool = False
 
-    async def next(self, evidence: Evidence, finding: Finding) -> list[Target]:
+    async def first(self, incident: Incident, targets: Targets) -> list[Target]:
+        work = self.unread(("", each) for each in (*await self._work_in(incident), *map(Target.of, targets.references)))
+        # When a platform knows the work, a configuration item that no source covers is only its label.
+        extractor = self.extraction.extractor
+        named = [*work, *(host for host in targets.hosts if not work or extractor.sources_for(host))]
+        return named or list(await hosts_with_logs_of(incident, extractor.sources))
+
+    async def of_runs(self, incident: Incident, comparisons: Sequence[Comparison]) -> list[Target]:
+        """The hosts that the job's own lines name, and the logs of a job that was found upstream."""
+        ours = [each for each in comparisons if each.is_named]
+        leads = [(each.host, host) for each in ours for host in self._hosts_in(" ".join(each.mentions))]
+        if upstream := " ".join(each.job for each in ours if each.path and each.differences):
+            about = Incident(number=incident.number, short_description=upstream, opened_at=incident.opened_at)
+            hosts = await hosts_with_logs_of(about, self.extraction.extractor.sources)
+            leads += [("", each) for each in (*await self._work_in(about), *hosts)]
+        return self.unread(leads)
+
+    def next(self, evidence: Evidence, finding: Finding) -> list[Target]:
         """Unread work and hosts that the evidence names; failing those, the neighbours, if the fault may be theirs."""
         work = [(_target_behind(evidence, host), Target.of(reference)) for host, reference in evidence.references]
-        hosts = list(self._hosts_named(evidence, finding, await known_hosts(self.extraction.extractor.sources)))
+        hosts = list(self._hosts_named(evidence, finding))
         leads, reason = self.unread([*self.extraction.leads, *work, *hosts]), "the evidence points elsewhere"
         if (
             not leads
@@ -67,13 +86,21 @@ class Leads:
         # One hop between hosts is plain from the card already.
         return trail if len(trail) > (1 if titles else 2) else ()
 
-    def _hosts_named(self, evidence: Evidence, finding: Finding, known: list[str]) -> Iterator[Lead]:
+    def _hosts_named(self, evidence: Evidence, finding: Finding) -> Iterator[Lead]:
         cited = [citation.record for citation in (*finding.citations, finding.symptom) if citation]
         loud = [each for each in evidence.patterns[:_TELLING_PATTERNS] if each.level in ("WARN", "ERROR", "FATAL")]
-        names = [*known, *(name for each in self.neighbours for name in (each.name, each.address) if name)]
         for record in (record for record in cited + loud if record.novelty != "usual"):
-            for name in (*hosts_named(record.text, names), *possible_hosts(record.text)):
-                yield _target_behind(evidence, record.host), Target(name=name)
+            yield from ((_target_behind(evidence, record.host), host) for host in self._hosts_in(record.text))
+
+    def _hosts_in(self, text: str) -> list[Target]:
+        names = [*self.known_hosts, *(name for each in self.neighbours for name in (each.name, each.address) if name)]
+        return [Target(name=name) for name in (*hosts_named(text, names), *possible_hosts(text))]
+
+    async def _work_in(self, incident: Incident) -> list[Target]:
+        extraction = self.extraction
+        found, failures = await extraction.extractor.find_work(incident, extraction.window, extraction.deadline)
+        extraction.outcomes += failures
+        return [Target.of(reference) for reference in found]
 
 
 def _title(outcome: SourceOutcome, run: RunFacts) -> str:

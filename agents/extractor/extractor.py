@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from functools import partial
@@ -20,6 +20,9 @@ from agents.models import Evidence, Incident, LogQuery, Reference, SourceOutcome
 from agents.ports import LogListing, LogSource, SignalSource, UpstreamError, Workers
 from agents.redaction.masking import redact
 from agents.signatures.catalogue import SiteFiles
+
+OnListing = Callable[[Target, LogListing], Awaitable[None]]
+"""Is shown a listing after its scan, while its files can still be read."""
 
 _TARGETS_AT_ONCE = 8
 _SECONDS_TO_WIND_UP = 3
@@ -97,7 +100,12 @@ class Extractor:
         return found, failures
 
     async def fetch(
-        self, query: LogQuery, periods: Periods, deadline: float, task: Task | None = None
+        self,
+        query: LogQuery,
+        periods: Periods,
+        deadline: float,
+        task: Task | None = None,
+        on_listing: OnListing | None = None,
     ) -> list[SourceResult]:
         """Aggregators first. The platform's own sources are asked only if those have nothing."""
         task = task or partial(fold, site_files=self.site_files)
@@ -112,12 +120,18 @@ class Extractor:
             tier = [source for source in sources if source.is_aggregator == are_aggregators]
             if not any(result.outcome.lines for result in results):
                 results += await asyncio.gather(
-                    *(self._read_source(source, query, periods, deadline, task) for source in tier)
+                    *(self._read_source(source, query, periods, deadline, task, on_listing) for source in tier)
                 )
         return results
 
     async def _read_source(
-        self, source: LogSource, query: LogQuery, periods: Periods, deadline: float, task: Task
+        self,
+        source: LogSource,
+        query: LogQuery,
+        periods: Periods,
+        deadline: float,
+        task: Task,
+        on_listing: OnListing | None,
     ) -> SourceResult:
         began = time.monotonic()
         # An aggregator that hangs must leave time for the fallback.
@@ -129,6 +143,8 @@ class Extractor:
         try:
             async with asyncio.timeout(seconds), source.open(query) as listing:
                 await scan.read(listing.files)
+                if on_listing:
+                    await on_listing(query.target, listing)
         except Exception as error:  # noqa: BLE001  As above.
             scan.problems.insert(0, why_it_failed(source, error))
         lines, length = scan.table.window_lines, query.window.length
@@ -178,6 +194,7 @@ class Extraction:
     targets: list[Target] = field(default_factory=list)
     leads: list[tuple[str, Target]] = field(default_factory=list)
     """What the platforms said to read next, each with the name of the target that led to it."""
+    on_listing: OnListing | None = None
     _table: PatternTable = field(default_factory=PatternTable)
 
     @property
@@ -190,7 +207,7 @@ class Extraction:
         async def read_one(target: Target) -> list[SourceOutcome]:
             async with slots:
                 query = LogQuery(target=target, window=self.window, baseline=baseline)
-                results = await self.extractor.fetch(query, self._periods, self.deadline)
+                results = await self.extractor.fetch(query, self._periods, self.deadline, on_listing=self.on_listing)
             for result in results:
                 self._table.merge(result.table)
                 self.leads += [(target.name, lead) for lead in result.leads]

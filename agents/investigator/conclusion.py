@@ -6,7 +6,7 @@ from collections.abc import Collection, Sequence
 from pydantic import BaseModel, Field
 
 from agents.classifier.anomalies import anomalies_in, record_of
-from agents.classifier.confidence import CEILING
+from agents.classifier.weights import CEILING
 from agents.common.host_names import same_host, words_in
 from agents.extractor.excerpts import quote
 from agents.investigator.budget import NoAnswerError

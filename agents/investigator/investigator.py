@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 
 from pydantic import BaseModel
 
-from agents.classifier.confidence import MEDIUM_CAP, allow_for_gaps
+from agents.classifier.scorer import gaps_in, limited
+from agents.classifier.weights import MEDIUM_CAP
 from agents.investigator.budget import ModelBudget, NoAnswerError
 from agents.investigator.conclusion import GUESS_CAP, Conclusion, ConclusionWithFix, checked, cite, tamed
 from agents.investigator.fix_choice import choice_of, describe_offers
@@ -120,5 +121,5 @@ def _doubted(finding: Finding, cap: float, doubt: str) -> Finding:
 
 
 def _allowing_for_gaps(finding: Finding, log_search: LogSearch) -> Finding:
-    confidence, doubts = allow_for_gaps(finding.confidence, log_search.evidence())
+    confidence, doubts = limited(finding.confidence, gaps_in(log_search.evidence()))
     return finding.model_copy(update={"confidence": confidence, "doubts": (*finding.doubts, *doubts)})

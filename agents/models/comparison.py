@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from agents.models.base import Value
 from agents.models.causes import ErrorClass, Rerun
@@ -63,5 +63,9 @@ class Comparison(Value):
     """The ticket is about this job, or about something that this job feeds."""
     path: tuple[str, ...] = ()
     """The jobs and datasets from this job down to what the ticket names."""
+    logs: tuple[str, ...] = ()
+    """The logs on `host` that hold its runs."""
+    mentions: tuple[str, ...] = Field(default=(), exclude=True)
+    """The words of its lines that may be hosts. They serve the next round, and are not stored."""
     gap: str = ""
     """A sentence on what could not be read."""

@@ -14,6 +14,7 @@ from agents.extractor.patterns import Statement
 from agents.extractor.periods import Periods, baseline_of
 from agents.extractor.statements import within_spans
 from agents.models import (
+    Evidence,
     Incident,
     LogQuery,
     Series,
@@ -113,6 +114,20 @@ class Panel:
             fetch_signals(sources, SignalQuery(entities=names, window=self.window), seconds),
             fetch_signals(sources, SignalQuery(entities=names, window=earlier, is_baseline=True), seconds),
         )
+
+    async def consult(
+        self, signals: Signals, healthy: Signals, evidence: Evidence, opened: datetime | None, deadline: float
+    ) -> dict[str, object]:
+        """The fields of `Evidence` that the specialists fill."""
+        read = list(dict.fromkeys(each.target for each in evidence.outcomes if each.target and each.lines))
+        findings = await self.examine(signals, healthy, read, opened.timestamp() if opened else None, deadline)
+        failed = {(each.source, each.host) for each in signals.outcomes if each.status == "failed"}
+        lacking = [
+            each.model_copy(update={"host": f"earlier {each.host}"})
+            for each in healthy.outcomes
+            if each.status == "failed" and (each.source, each.host) not in failed
+        ]
+        return {"specialists": findings, "signal_outcomes": (*signals.outcomes, *lacking)}
 
     async def examine(
         self, signals: Signals, healthy: Signals, targets: Sequence[Target], opened: float | None, deadline: float

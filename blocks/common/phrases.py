@@ -21,6 +21,8 @@ from blocks.common.kit import shortened
 AGENT_NAMES = {
     "reader": "Reader",
     "extractor": "Extractor",
+    "comparer": "Comparer",
+    "specialists": "Specialists",
     "classifier": "Classifier",
     "investigator": "Model",
     "notifier": "Notifier",

@@ -38,7 +38,7 @@ class Health:
     def readiness(self) -> dict[str, bool]:
         return {
             "agent1": not (self.poller.problem or self.storage.problem),
-            "agent2": bool(self.pipeline.extractor.sources or self.pipeline.delegates.extractor),
+            "agent2": self.pipeline.reads_logs,
             "agent3": True,  # The signatures need nothing from outside.
             "agent4": not (self.outbox.problem or self.storage.problem),
         }

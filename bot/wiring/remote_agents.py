@@ -7,9 +7,9 @@ from datetime import UTC, datetime, timedelta
 from functools import partial
 
 from agents.common.windows import WindowRequest
-from agents.delegates import Delegates
 from agents.models import Evidence, Finding, Report, Targets
 from agents.pipeline import Pipeline
+from agents.stages import Stage, StageName, remote_stage
 from blocks.envelope import envelope as shaped
 from blocks.envelope.parsing import Received, cleaned, evidence_of, finding_of, targets_of
 from blocks.envelope.shapes import AgentKey, Classification, IncidentMetadata, LogResult, Notification
@@ -26,15 +26,14 @@ def with_remote_agents(
     pipeline: Pipeline, environment: Environment, config: Config, cleanup: AsyncExitStack
 ) -> Pipeline:
     connect = partial(_connect, environment, config, cleanup)
-    reader = connect("agent1", environment.aria_agent1_url)
-    extractor = connect("agent2", environment.aria_agent2_url)
-    classifier = connect("agent3", environment.aria_agent3_url)
-    delegates = Delegates(
-        partial(_read, reader) if reader else None,
-        partial(_extract, extractor) if extractor else None,
-        partial(_classify, classifier) if classifier else None,
-    )
-    return replace(pipeline, delegates=delegates)
+    stages: dict[StageName, Stage] = {}
+    if reader := connect("agent1", environment.aria_agent1_url):
+        stages |= remote_stage("reader", partial(_read, reader))
+    if extractor := connect("agent2", environment.aria_agent2_url):
+        stages |= remote_stage("extractor", partial(_extract, extractor))
+    if classifier := connect("agent3", environment.aria_agent3_url):
+        stages |= remote_stage("classifier", partial(_classify, classifier))
+    return replace(pipeline, remote=stages)
 
 
 def remote_notifier(environment: Environment, config: Config, cleanup: AsyncExitStack) -> Notifier | None:
@@ -54,7 +53,7 @@ def _connect(
     return remote
 
 
-async def _read(remote: RemoteAgent, report: Report) -> Targets:
+async def _read(remote: RemoteAgent, report: Report, _: WindowRequest) -> Targets:
     return targets_of(await _ask(remote, IncidentMetadata, report))
 
 
@@ -67,7 +66,7 @@ async def _extract(remote: RemoteAgent, report: Report, window: WindowRequest) -
     return evidence_of(await _ask(remote, LogResult, report, **bounds))
 
 
-async def _classify(remote: RemoteAgent, report: Report) -> Finding:
+async def _classify(remote: RemoteAgent, report: Report, _: WindowRequest) -> Finding:
     return finding_of(await _ask(remote, Classification, report), report.evidence)
 
 

@@ -11,7 +11,6 @@ from pydantic import BaseModel, ValidationError
 
 from agents.advisers.advisers import Advisers
 from agents.common.windows import WindowRequest
-from agents.delegates import Delegates
 from agents.models import Incident, Report
 from agents.pipeline import Pipeline
 from agents.ports import Ledger, UpstreamError
@@ -53,7 +52,7 @@ class AgentRoutes:
         request[INCIDENT] = reference = _reference(body)
         # Work that another ARIA handed over is not handed on, so no set of URLs can make a loop.
         is_delegated = DELEGATED in request.headers
-        pipeline = replace(self.backend.pipeline, delegates=Delegates()) if is_delegated else self.backend.pipeline
+        pipeline = replace(self.backend.pipeline, remote={}) if is_delegated else self.backend.pipeline
         report = pipeline.begin_again(_with_supplied(await self._incident(reference, body), body))
         request[INCIDENT] = number = report.incident.number
         window, call_id = WindowRequest(since=body.since, until=body.until), uuid.uuid4().hex
@@ -146,7 +145,7 @@ def _with_supplied(incident: Incident, body: RunRequest) -> Report:
 
 
 def _require_logs(job: Job) -> None:
-    if not (job.report.evidence or job.pipeline.extractor.sources or job.pipeline.delegates.extractor):
+    if not (job.report.evidence or job.pipeline.reads_logs):
         raise web.HTTPServiceUnavailable(text="conf.yaml lists no `sources`, so there are no logs to read.")
 
 

@@ -10,7 +10,7 @@ from aiohttp import web
 from pydantic import BaseModel, ValidationError
 
 from blocks.envelope.shapes import AgentKey
-from bot.observability.run_record import current_agent, run_record
+from bot.observability.run_record import AGENT_KEYS, current_agent, run_record
 from bot.web.api.backend import Backend
 from bot.web.api.errors import bad_request
 from bot.web.api.messages import AgentHealth, Readiness, RunPage, RunsQuery, RunStatus, ServiceHealth
@@ -46,15 +46,14 @@ class StatusRoutes:
             "agent2": ", ".join(dict.fromkeys(source.name for source in pipeline.extractor.sources)) or None,
             "agent4": backend.runner.channel,
         }
-        delegates = pipeline.delegates
-        is_remote = {"agent1": delegates.reader, "agent2": delegates.extractor, "agent3": delegates.classifier}
-        model = None if is_remote.get(agent) else models.get(agent)
+        is_remote = agent in {AGENT_KEYS.get(stage) for stage in pipeline.remote}
+        model = None if is_remote else models.get(agent)
         return _reply(
             AgentHealth(
                 agent=agent,
                 status=self._readiness().get(agent, "degraded"),
                 llm_model=model.name if model else None,
-                connector="remote" if is_remote.get(agent) else connectors.get(agent),
+                connector="remote" if is_remote else connectors.get(agent),
             )
         )
 

@@ -99,9 +99,9 @@ async def test_what_always_happens_yields_to_what_is_new(earlier):
     assert [pattern.novelty for pattern in report.evidence.patterns] == ["new", "usual"]
 
 
-async def test_a_chronic_error_alone_is_no_fault_until_it_surges():
+async def test_a_chronic_error_alone_is_no_cause_until_it_surges():
     chronic = "".join(at(minute, REFUSED) for minute in range(-400, 0, 20))
-    assert (await verdict(chronic))[0] == "none"
+    assert (await verdict(chronic))[0] == "unknown"
     assert (await verdict(chronic + at(0, REFUSED) * 100))[0] == "service_down"
 
 

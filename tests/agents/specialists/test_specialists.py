@@ -90,7 +90,7 @@ def test_a_site_names_its_own_metrics():
         ({"returns_after": {"cart": 2}}, ("code", "cart")),
         ({"returns_after": {"stock": 1}, "end": -30}, ("code", "stock")),
         ({"gone": ("prices",)}, ("service_down", "prices")),
-        ({}, ("none", None)),
+        ({}, ("unknown", None)),
     ],
     ids=str,
 )
@@ -128,7 +128,7 @@ async def test_two_statements_with_the_same_words_are_told_apart_by_their_place(
 async def test_a_log_that_stops_is_not_a_departure():
     shop = Shop()
     shop.logs["prices"] = "".join(shop.logs["prices"].splitlines(keepends=True)[: 40 * len(LINES)])
-    assert verdict(await diagnose(shop)) == ("none", None)
+    assert verdict(await diagnose(shop)) == ("unknown", None)
 
 
 async def test_a_caller_whose_error_names_a_callee_that_it_did_not_reach_is_not_blamed():
@@ -228,7 +228,7 @@ async def test_a_specialist_that_fails_costs_no_verdict():
     logs = {"edge-01": at(-1, "ERROR Writer: No space left on device")}
     report = await diagnose(metrics=[series(BUSY)], logs=logs, workers=Dying())
     assert report.finding.error_class == "disk"
-    assert "No findings from the specialists" in work_note(report)
+    assert "Specialists failed. Too slow." in work_note(report)
 
 
 async def test_the_specialists_run_in_worker_processes():

@@ -1,0 +1,106 @@
+"""A candidate for each run that differs from its good ones: the earliest difference that accounts for the ticket."""
+
+from collections.abc import Iterator, Sequence
+
+from agents.classifier.candidates import Candidate
+from agents.classifier.weights import CLOSE, Feature
+from agents.common.focus import Focus
+from agents.common.host_names import UNNAMED_HOST
+from agents.extractor.excerpts import quote
+from agents.models import Citation, Comparison, Difference, Evidence, Finding, LogPattern, NextStep
+from agents.signatures.catalogue import Catalogue
+from agents.signatures.reading import Match, read_record
+
+_MOST_EFFECTS = 2
+
+
+def difference_candidates(evidence: Evidence, focus: Focus, catalogue: Catalogue) -> Iterator[Candidate]:
+    for comparison in evidence.comparisons:
+        offered = [_candidate(each, comparison, focus, catalogue) for each in comparison.differences]
+        if not offered:
+            continue
+        best = max(each.score for each in offered if each.error_class != "unknown" or _has_no_class(offered))
+        lead = next(at for at, each in enumerate(offered) if _may_lead(each, offered) and each.score >= CLOSE * best)
+        effects = [
+            difference
+            for difference, each in zip(comparison.differences[lead + 1 :], offered[lead + 1 :], strict=True)
+            if Feature.UNACCOUNTED not in each.features and difference.strength >= 0.6
+        ]
+        yield _with_effects(offered[lead], effects)
+
+
+def _has_no_class(offered: Sequence[Candidate]) -> bool:
+    strongest = max(each.score for each in offered)
+    return all(each.error_class == "unknown" or each.score < 0.5 * strongest for each in offered)
+
+
+def _may_lead(candidate: Candidate, offered: Sequence[Candidate]) -> bool:
+    return candidate.error_class != "unknown" or _has_no_class(offered)
+
+
+def _candidate(difference: Difference, comparison: Comparison, focus: Focus, catalogue: Catalogue) -> Candidate:
+    culprit = difference.culprit or comparison.host
+    finding = Finding(
+        error_class=difference.error_class,
+        label=difference.label,
+        explanation=difference.summary,
+        confidence=0,
+        culprit=None if culprit in ("", UNNAMED_HOST) else culprit,
+        citations=tuple(map(_cited, (difference.tonight, *difference.related[:2]))),
+        values=difference.values,
+        rerun=difference.rerun,
+        next_steps=tuple(NextStep(text=step) for step in difference.next_steps),
+    )
+    is_loud = difference.kind == "failed"
+    candidate = Candidate(
+        "difference",
+        finding,
+        difference.strength,
+        dict(_features(difference, comparison, focus)),
+        began=difference.at,
+        says_only_where=is_loud and not comparison.path,
+    )
+    matches = read_record(difference.tonight.text, catalogue).matches if is_loud else ()
+    match = next((each for each in matches if each.signature.error_class != "unknown"), None)
+    return _with_reason(candidate, difference, match) if match else candidate
+
+
+def _features(difference: Difference, comparison: Comparison, focus: Focus) -> Iterator[tuple[Feature, str]]:
+    if not focus.complaints:
+        yield Feature.NO_COMPLAINT, ""
+    elif focus.complaints.isdisjoint(difference.accounts_for):
+        yield Feature.UNACCOUNTED, ""
+    if difference.is_effect:
+        yield Feature.EFFECT, ""
+    if not comparison.is_named:
+        yield Feature.UNNAMED_JOB, comparison.job
+    if comparison.good_runs == 1 and difference.kind != "failed":
+        yield Feature.ONE_GOOD_RUN, ""
+
+
+def _with_reason(candidate: Candidate, difference: Difference, match: Match) -> Candidate:
+    signature, record = match.signature, difference.tonight
+    is_guess = signature.fallback or signature.role == "symptom" or signature.strength == "hint"
+    candidate = candidate.saying(
+        error_class=signature.error_class,
+        label=difference.label if is_guess else f"{difference.label}: {signature.label}",
+        explanation=difference.summary if is_guess else f"{difference.summary} {signature.explanation}",
+        citations=(Citation(record=record, quote=quote(record.text, match.text)), *candidate.finding.citations[1:]),
+        next_steps=(*(NextStep(text=step) for step in signature.next_steps), *candidate.finding.next_steps)[:4],
+        rerun=signature.rerun,
+        owner=signature.owner,
+        warning=signature.warning,
+    )
+    return candidate.having(Feature.BY_WORDING) if is_guess else candidate
+
+
+def _with_effects(lead: Candidate, effects: Sequence[Difference]) -> Candidate:
+    """The first thing that followed and the last, which is usually what the ticket saw."""
+    told = {each.summary: each for each in (*effects[:1], *effects[1:][-1:])}
+    cited = {each.record.text: each for each in (*lead.finding.citations, *(_cited(e.tonight) for e in told.values()))}
+    explanation = " ".join(dict.fromkeys([lead.finding.explanation, *list(told)[:_MOST_EFFECTS]]))
+    return lead.saying(explanation=explanation, citations=tuple(cited.values())[:3])
+
+
+def _cited(record: LogPattern) -> Citation:
+    return Citation(record=record, quote=quote(record.text))

@@ -1,0 +1,143 @@
+"""A candidate for each class that the signatures speak for."""
+
+from collections.abc import Iterator, Sequence
+
+from agents.classifier.candidates import Candidate
+from agents.classifier.clues import PERSISTENT, Clue, Records, clues_by_class, main_clues
+from agents.classifier.culprit import hosts_at_fault
+from agents.classifier.weights import FURTHER_SIGNATURES, STRONG, Feature
+from agents.common.focus import Focus
+from agents.common.host_names import UNNAMED_HOST
+from agents.extractor.excerpts import quote
+from agents.models import Citation, Evidence, Finding, LogPattern, NextStep
+from agents.signatures.reading import pulled_values
+
+_SICK_PLATFORM = ("disk", "service_down", "network", "oom", "cpu")
+
+
+def signature_candidates(records: Records, evidence: Evidence, focus: Focus, has_news: bool) -> Iterator[Candidate]:
+    """`has_news` says that some new error goes unexplained."""
+    for clues in clues_by_class(records):
+        if _is_live(clues[0], evidence, focus, has_news):
+            main = main_clues(clues)
+            yield Candidate(
+                "signature",
+                _finding(clues, records, evidence, focus.reporter),
+                _strength(clues),
+                dict.fromkeys(_features(clues[0], evidence, focus), ""),
+                began=min((clue.record.first_seen for clue in main if clue.record.first_seen), default=None),
+                is_hearsay=all(clue.match.signature.remote for clue in main),
+            )
+
+
+def _strength(clues: Sequence[Clue]) -> float:
+    by_signature: dict[str, float] = {}
+    for clue in clues:
+        by_signature.setdefault(clue.match.signature.id, clue.weight)
+    best, *others = by_signature.values()
+    return best + sum(share * weight for share, weight in zip(FURTHER_SIGNATURES, others, strict=False))
+
+
+def _features(best: Clue, evidence: Evidence, focus: Focus) -> Iterator[Feature]:
+    signature, record = best.match.signature, best.record
+    if signature.role == "symptom":
+        yield Feature.SYMPTOM
+    elif signature.fallback:
+        yield Feature.BY_WORDING
+    elif signature.strength == "hint":
+        yield Feature.HINT
+    if record.novelty == "usual":
+        yield Feature.USUAL
+    if record.recovered:
+        yield Feature.RECOVERED
+    if _is_distant(record, evidence, focus):
+        yield Feature.DISTANT
+
+
+def _is_distant(record: LogPattern, evidence: Evidence, focus: Focus) -> bool:
+    start, end = focus.usual_window.start, focus.usual_window.end
+    if not (start and end and record.first_seen and record.last_seen):
+        return False
+    start = min([start, *(each.started for each in evidence.comparisons if each.is_named and each.started)])
+    return record.last_seen < start or record.first_seen > end
+
+
+def _is_live(best: Clue, evidence: Evidence, focus: Focus, has_news: bool) -> bool:
+    if best.record.novelty == "usual":
+        # What was there before is blamed only when it is beyond doubt a fault, and nothing new competes with it.
+        is_fault = best.match.signature.strength == "certain" and not best.record.recovered
+        return is_fault and focus.says_failed and not has_news
+    if best.record.recovered and (evidence.job_ending == "succeeded" or best.match.weight < STRONG):
+        return evidence.job_ending == "succeeded" and _outlasts_the_job(best)
+    return True
+
+
+def _outlasts_the_job(best: Clue) -> bool:
+    """A job that got past its own error or a blip is healthy, but a sick platform is sick though one job survives."""
+    error_class = best.match.signature.error_class
+    if error_class not in _SICK_PLATFORM or best.record.relevance < 0.45:
+        return False
+    is_proof = best.match.weight >= STRONG and error_class != "network"
+    return is_proof or best.record.count >= PERSISTENT * (1 if best.match.weight >= STRONG else 2)
+
+
+def _finding(clues: Sequence[Clue], records: Records, evidence: Evidence, reporter: str) -> Finding:
+    best, signature = clues[0], clues[0].match.signature
+    at_fault = hosts_at_fault(main_clues(clues), evidence, reporter)
+    culprit = at_fault[0] if len(at_fault) == 1 and at_fault != [UNNAMED_HOST] else None
+    spread = f" It shows on {len(at_fault)} hosts: {', '.join(at_fault[:5])}." if len(at_fault) > 1 else ""
+    values: dict[str, str] = {}
+    for clue in (clue for clue in clues if clue.record is best.record or clue.match.signature is signature):
+        for name, value in pulled_values(clue.match, clue.record.text).items():
+            if value not in values.values():
+                values.setdefault(name, value)
+    return Finding(
+        error_class=signature.error_class,
+        label=signature.label,
+        explanation=signature.explanation + spread,
+        confidence=0,
+        culprit=culprit,
+        citations=_distinct_citations(clues, culprit),
+        symptom=_loudest_symptom(records, clues, reporter),
+        values=tuple(values.items()),
+        rerun=signature.rerun,
+        owner=signature.owner,
+        next_steps=tuple(NextStep(text=step) for step in signature.next_steps),
+        warning=signature.warning,
+    )
+
+
+def _distinct_citations(clues: Sequence[Clue], culprit: str | None) -> tuple[Citation, ...]:
+    """Up to three, each adding other words or another host. The culprit's own word comes before hearsay."""
+    at_source = [clue for clue in main_clues(clues) if clue.record.host == culprit]
+    citations: dict[str, Citation] = {}
+    seen = set()
+    for clue in (*at_source[:1], *clues):
+        angle = (clue.match.text.lower(), clue.record.host)
+        if clue.record.id not in citations and angle not in seen and clue.weight >= 0.5 * clues[0].weight:
+            citations[clue.record.id] = clue.citation
+        seen.add(angle)
+    return tuple(citations.values())[:3]
+
+
+def _loudest_symptom(records: Records, clues: Sequence[Clue], reporter: str) -> Citation | None:
+    """What on-call will have seen first: on the ticket's own host, the loudest."""
+    telling = {clue.record.id for clue in clues}
+    began = min((clue.record.first_seen for clue in main_clues(clues) if clue.record.first_seen), default=None)
+    symptoms = [
+        (record, reading.matches[0])
+        for record, reading in records
+        if reading.matches
+        and reading.matches[0].signature.role == "symptom"
+        and record.id not in telling
+        and record.novelty != "usual"
+        and record.recovered == clues[0].record.recovered
+        and not (record.last_seen and began and record.last_seen < began)
+    ]
+    if not symptoms:
+        return None
+    record, match = max(
+        symptoms,
+        key=lambda symptom: (symptom[0].host == reporter, symptom[0].level in ("ERROR", "FATAL"), symptom[0].count),
+    )
+    return Citation(record=record, quote=quote(record.text, match.text))

@@ -1,0 +1,118 @@
+"""The one place where candidates are ranked, and the one where confidence is set."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import timedelta
+
+from agents.classifier import weights
+from agents.classifier.candidates import Candidate, Features
+from agents.classifier.weights import CREDIBLE, LEADS_TO, STRONG, Feature
+from agents.common.host_names import same_host
+from agents.models import Evidence
+
+_CLOCKS_DIFFER = timedelta(seconds=3)
+_SAME_EPISODE = timedelta(minutes=15)
+
+
+def rank(candidates: Sequence[Candidate]) -> list[Candidate]:
+    """The best first. Those that agree are merged, and each gains the features that only the others can show."""
+    merged: list[Candidate] = []
+    for candidate in sorted(candidates, key=lambda each: (each.kind != "signature", -each.score)):
+        if (at := next((at for at, each in enumerate(merged) if _agree(each, candidate)), None)) is None:
+            merged.append(candidate)
+        else:
+            merged[at] = _merged(merged[at], candidate)
+    return sorted((_among(each, merged) for each in merged), key=lambda each: -each.score)
+
+
+def confidence_in(best: Candidate, rival: Candidate | None, evidence: Evidence) -> tuple[float, tuple[str, ...]]:
+    confidence = weights.FLOOR + weights.SLOPE * best.score
+    if best.error_class == "unknown":
+        best = best.having(Feature.NO_CLASS)
+    if rival and (closeness := rival.score / best.score) > weights.CLOSE:
+        flat, slope = weights.CLOSE_RIVAL_COST
+        confidence = min(confidence, weights.CEILING) - flat - slope * (closeness - weights.CLOSE)
+        best = best.having(Feature.CLOSE_RIVAL, rival.rival.label)
+        best = best.having(Feature.STRONG_RIVAL) if rival.score >= STRONG else best
+    return limited(confidence, {**best.features, **gaps_in(evidence)})
+
+
+def limited(confidence: float, features: Features) -> tuple[float, tuple[str, ...]]:
+    """What these features leave of a confidence, and the doubts that say why."""
+    cap = min((feature.value.cap for feature in features), default=weights.CEILING)
+    left = min(confidence, cap) - sum(feature.value.cost for feature in features)
+    doubts = tuple(feature.value.doubt.format(detail) for feature, detail in features.items() if feature.value.doubt)
+    return round(max(left, 0.05), 2), doubts
+
+
+def gaps_in(evidence: Evidence) -> dict[Feature, str]:
+    """What could not be read might have told another story."""
+    gaps = {}
+    if unreached := sorted({outcome.host for outcome in evidence.unreached}):
+        gaps[Feature.UNREACHED] = ", ".join(unreached[:4]) + " and others" * (len(unreached) > 4)
+    cut = [f"{each.host}, {each.detail}" for each in evidence.outcomes if each.status == "partial"]
+    if cut := cut or [each.gap for each in evidence.comparisons if each.gap and each.is_named]:
+        gaps[Feature.PARTLY_READ] = cut[0].rstrip(".")
+    return gaps
+
+
+def supported(score: float, support: float) -> float:
+    return max(score, score + (1 - score) * weights.SECOND_WITNESS * support)
+
+
+def _agree(one: Candidate, other: Candidate) -> bool:
+    if other.kind in (one.kind, "absence", *(each.kind for each in one.witnesses)) or other.score < weights.WEAKEST:
+        return False
+    ours, theirs = one.finding.culprit, other.finding.culprit
+    is_same_place = not (ours and theirs) or same_host(ours, theirs)
+    if one.error_class == other.error_class:
+        return is_same_place or other.kind == "difference"
+    # A trace shows where requests went wrong, and a signature in that service's own log says why.
+    return (
+        other.says_only_where and one.score >= STRONG and (other.kind == "difference" or bool(ours and is_same_place))
+    )
+
+
+def _merged(one: Candidate, other: Candidate) -> Candidate:
+    """A signature has the better words for an error, and a difference for what raised none."""
+    is_plainer = other.kind == "difference" and not other.says_only_where and other.score > one.score
+    lead, witness = (other, one) if is_plainer else (one, other)
+    score = supported(max(one.score, other.score), min(one.score, other.score))
+    cited = {each.record.text: each for each in (*lead.finding.citations[:2], *witness.finding.citations[:1])}
+    lead = lead.saying(
+        culprit=lead.finding.culprit or witness.finding.culprit,
+        citations=tuple(cited.values()),
+        chart=lead.finding.chart or witness.finding.chart,
+    )
+    return replace(lead, strength=lead.strength * score / lead.score, witnesses=(*lead.witnesses, witness))
+
+
+def _among(candidate: Candidate, everyone: Sequence[Candidate]) -> Candidate:
+    others = [each for each in everyone if each is not candidate]
+    if candidate.kind == "anomaly":
+        proofs = [each for each in others if each.kind == "signature" and each.score >= STRONG]
+        is_aside = proofs and not any(_explains(candidate, each) for each in proofs)
+        return candidate.having(Feature.BESIDE_PROOF) if is_aside else candidate
+    if any(_explains(each, candidate) for each in others if each.score >= STRONG or each.kind == "anomaly"):
+        return candidate.having(Feature.CONSEQUENCE)
+    began, later = candidate.began, [each.began for each in others if each.score >= STRONG and each.began]
+    is_first = began and later and all(_CLOCKS_DIFFER < time - began < _SAME_EPISODE for time in later)
+    return candidate.having(Feature.FIRST_FAULT) if is_first and candidate.score >= STRONG else candidate
+
+
+def _explains(cause: Candidate, effect: Candidate) -> bool:
+    if cause.score < CREDIBLE * effect.score:
+        return False
+    is_effect = effect.error_class in LEADS_TO.get(cause.error_class, ())
+    if cause.reaches is not None:
+        return is_effect and any(same_host(place, each) for place in effect.places for each in cause.reaches)
+    began, followed = cause.began, effect.began
+    if cause.error_class == "network" and effect.error_class in ("disk", "service_down"):
+        # To a host that has lost its network, every server looks dead and every block missing.
+        return effect.is_hearsay and began is not None and followed is not None and began < followed
+    if cause.kind == "difference":
+        # A change to a job can break the job, but not the servers that it calls.
+        is_effect = effect.error_class == "code"
+    if is_effect and began and followed:
+        return began <= followed + (timedelta() if cause.is_hearsay else _CLOCKS_DIFFER)
+    return is_effect and cause.score >= effect.score

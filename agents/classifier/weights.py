@@ -1,0 +1,115 @@
+"""Every weight that decides a verdict or its confidence."""
+
+from enum import Enum
+from typing import NamedTuple
+
+from agents.models import ErrorClass
+
+CEILING = 0.95
+MEDIUM_CAP = 0.65
+LOW_CAP = 0.45
+FLOOR, SLOPE = 0.16, 0.75
+"""Confidence is this line of the score, so a score of 0.72 is the least that is high."""
+WEAKEST = 0.24
+"""A candidate with a lower score is no cause."""
+STRONG = 0.65
+CREDIBLE = 0.7
+"""The share of an effect's score that its cause must have."""
+CLOSE = 0.75
+"""The share of the best score from which a rival costs confidence."""
+CLOSE_RIVAL_COST = 0.1, 0.8
+"""At that share, and for each further unit of it."""
+SECOND_WITNESS = 0.3
+"""The share of the remaining doubt that another kind of evidence, at full strength, removes."""
+FURTHER_SIGNATURES = (0.15, 0.08, 0.04)
+
+# What a fault of each class goes on to look like, from further away.
+LEADS_TO: dict[ErrorClass, tuple[ErrorClass, ...]] = {
+    "oom": ("service_down", "network", "cpu", "code"),
+    "disk": ("service_down", "network", "code"),
+    "cpu": ("service_down", "network"),
+    "quota": ("service_down", "network", "code"),
+    "service_down": ("network", "code"),
+    "network": ("code",),
+    "auth": ("service_down", "network", "code"),
+    "config": ("service_down", "network", "code"),
+    "db_lock": ("network", "code"),
+    "data": ("code",),
+}
+
+
+class Weight(NamedTuple):
+    meaning: str
+    factor: float = 1.0
+    """On the score, and so on the ranking."""
+    cap: float = CEILING
+    cost: float = 0.0
+    """These two bear on the confidence alone."""
+    doubt: str = ""
+    """What on-call is told. `{}` is the feature's detail."""
+
+
+class Feature(Enum):
+    # Among the candidates.
+    CONSEQUENCE = Weight("another candidate explains it", factor=0.6)
+    FIRST_FAULT = Weight("the other strong candidates began after it", factor=1.08)
+    BESIDE_PROOF = Weight("an anomaly that cannot account for a clear line is likely a coincidence", factor=0.7)
+    CLOSE_RIVAL = Weight("another candidate scores nearly as well", doubt="The evidence also points to: {}.")
+    STRONG_RIVAL = Weight("and that one is strong itself", cap=MEDIUM_CAP)
+
+    # Of a signature's match.
+    SYMPTOM = Weight("a symptom", cap=0.55, doubt="This is only a symptom, and the class is what it usually means.")
+    BY_WORDING = Weight(
+        "a general rule", cap=MEDIUM_CAP, doubt="No signature knows this message, so the class comes from its wording."
+    )
+    HINT = Weight("a weak signature", cap=MEDIUM_CAP, doubt="This line is often a side effect of something else.")
+    USUAL = Weight("it was there before", doubt="The same line was logged before this incident too.")
+    RECOVERED = Weight("the job got past it", doubt="The job succeeded afterwards.")
+    DISTANT = Weight(
+        "far from the ticket and from the job's run",
+        cap=MEDIUM_CAP,
+        doubt="This was logged well outside the usual window, so it may belong to another incident.",
+    )
+
+    # Of an anomaly in metrics or traces.
+    DOWNSTREAM = Weight("it follows another service's anomaly", factor=0.5)
+    ONE_MEASUREMENT = Weight(
+        "nothing else agrees", doubt="It rests on one kind of measurement, and no log line names the cause."
+    )
+
+    # Of a difference from the good runs.
+    UNACCOUNTED = Weight("it would not cause what the ticket complains of", factor=0.25)
+    NO_COMPLAINT = Weight(
+        "the ticket names no symptom", factor=0.85, doubt="The ticket names no symptom for this difference to explain."
+    )
+    EFFECT = Weight(
+        "it shows the harm", factor=0.6, cap=MEDIUM_CAP, doubt="This shows what went differently, and not why."
+    )
+    UNNAMED_JOB = Weight(
+        "nothing ties the job to the ticket",
+        factor=0.7,
+        cap=MEDIUM_CAP,
+        doubt="The ticket does not name {}, so this may be another matter.",
+    )
+    ONE_GOOD_RUN = Weight(
+        "little to compare with", cap=MEDIUM_CAP, doubt="There was only one good run to compare with."
+    )
+
+    # Of "no fault found".
+    STUMBLED = Weight("the job met a real error", cap=MEDIUM_CAP)
+    NOT_COMPARED = Weight(
+        "the ticket is about output or time",
+        cap=0.55,
+        doubt="There was no earlier good run to compare its output and its timing with.",
+    )
+    DIFFERS = Weight("something did change", cap=MEDIUM_CAP, doubt="One thing did differ: {}")
+
+    # Of any verdict.
+    NO_CLASS = Weight("it names no cause", cap=LOW_CAP)
+    UNREACHED = Weight("a host was not read", cost=0.1, doubt="Could not read {}.")
+    PARTLY_READ = Weight("the cause may be in the rest", cap=MEDIUM_CAP, doubt="Only a part was read: {}.")
+    PRECEDENT = Weight(
+        "a person corrected a like verdict",
+        cap=0.6,
+        doubt="This follows what a person decided on {}, whose evidence was much the same.",
+    )

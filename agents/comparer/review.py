@@ -1,0 +1,49 @@
+"""What the comparisons say of the other evidence: which lines are tonight's, another job's, or were got past."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from agents.comparer.logs.names import log_of
+from agents.models import Comparison, Evidence, LogPattern
+
+STRONG_DIFFERENCE = 0.6
+_OTHER_JOB = 0.2
+_EARLIER_RUN = 0.5
+_NOT_THE_ORIGIN = 0.5
+_CLOCKS_DIFFER = timedelta(seconds=30)
+
+
+def in_light_of(comparisons: Sequence[Comparison], evidence: Evidence) -> Evidence:
+    ours = [each for each in comparisons if each.is_named]
+    if not ours:
+        return evidence.model_copy(update={"comparisons": tuple(comparisons)})
+    ending, endings = evidence.job_ending, {each.ending for each in ours} - {"unknown"}
+    # A platform's word that the run failed outranks whatever its logs say.
+    if endings and not any(outcome.run for outcome in evidence.outcomes):
+        ending = "failed" if "failed" in endings else "succeeded" if endings == {"succeeded"} else "unknown"
+    others = {(each.host, log) for each in comparisons if not each.is_named for log in each.logs}
+    patterns = [_reviewed(each, ours, others, ending == "succeeded") for each in evidence.patterns]
+    kept = tuple(each for each in comparisons if each.is_named or each.differences)
+    return evidence.model_copy(update={"comparisons": kept, "job_ending": ending, "patterns": tuple(patterns)})
+
+
+def _reviewed(
+    record: LogPattern, ours: Sequence[Comparison], others: set[tuple[str, str]], went_well: bool
+) -> LogPattern:
+    log, last = log_of(record.path), record.last_seen
+    own = next((each for each in ours if each.host == record.host and log in each.logs), None)
+    differences = [one for each in ours for one in each.differences if one.strength >= STRONG_DIFFERENCE]
+    relevance, recovered = record.relevance, record.recovered
+    ended = max((each.ended for each in ours if each.ended), default=None)
+    if own is None and (record.host, log) in others:
+        relevance *= _OTHER_JOB
+    elif own and own.started and last and last < own.started - _CLOCKS_DIFFER:
+        relevance *= _EARLIER_RUN
+    elif own is None and differences and (went_well or any(each.path for each in ours)):
+        relevance *= _NOT_THE_ORIGIN
+    if went_well and (last is None or ended is None or last <= ended + _CLOCKS_DIFFER):
+        # An error beside a count that is off was not got past, whatever the exit code.
+        recovered = not (own and differences)
+    elif own and own.ending != "unknown":
+        recovered = False
+    return record.model_copy(update={"relevance": round(relevance, 3), "recovered": recovered})
