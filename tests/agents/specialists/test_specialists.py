@@ -10,6 +10,7 @@ from rich.console import Console
 from agents.common.metric_names import MetricNames
 from agents.models import ConfigurationItem, Relation
 from agents.ports import UpstreamError
+from blocks.common.phrases import failures
 from blocks.documents.terminal import terminal_report
 from blocks.documents.work_note import work_note
 from blocks.envelope.envelope import classification, log_result, pipeline_envelope
@@ -228,7 +229,7 @@ async def test_a_specialist_that_fails_costs_no_verdict():
     logs = {"edge-01": at(-1, "ERROR Writer: No space left on device")}
     report = await diagnose(metrics=[series(BUSY)], logs=logs, workers=Dying())
     assert report.finding.error_class == "disk"
-    assert "Specialists failed. Too slow." in work_note(report)
+    assert failures(report) == ["Specialists failed. Too slow."]
 
 
 async def test_the_specialists_run_in_worker_processes():

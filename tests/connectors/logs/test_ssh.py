@@ -245,5 +245,5 @@ def test_paths_must_be_full(idle_sshd):
 
 
 def test_reading_settings_does_not_import_the_ssh_library():
-    check = "import sys, connectors.ssh; sys.exit('asyncssh' in sys.modules)"
+    check = "import sys, connectors.logs.ssh; sys.exit('asyncssh' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
