@@ -6,9 +6,11 @@ from functools import cache
 
 from agents.common.site_regex import SiteRegexError, site_regex
 from agents.redaction.disguises import Undisguised, has_disguises
+from agents.redaction.row_values import ROW_VALUES
 from agents.redaction.secret_shapes import MASK, SHAPES
 
 MAX_PASSES = 5
+_SHAPES = (*SHAPES, *ROW_VALUES)
 _MASKS = re.compile(re.escape(MASK))
 
 _site_patterns: tuple[str, ...] = ()
@@ -64,7 +66,7 @@ def _mask(text: str) -> str:
 
 def _secret_spans(text: str) -> Iterator[tuple[int, int]]:
     lowered = text.lower()
-    for shape in SHAPES:
+    for shape in _SHAPES:
         if shape.hints and not any(map(lowered.__contains__, shape.hints)):
             continue
         for match in _compiled(shape.pattern).finditer(text):

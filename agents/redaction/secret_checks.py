@@ -118,9 +118,16 @@ def is_email(match: Match) -> bool:
     is_host = len(labels) > 2 and any(character.isdigit() for character in labels[0])
     is_login = re.search(r"(?i)\b(?:ssh|sftp|scp|kinit|principal)\b[ :='\"]{1,3}$", _before(match))
     is_prompt = match.string.startswith((" ~]", "$", "#"), match.end())
-    if domain.isupper() or domain.endswith(NOT_MAIL_DOMAINS) or is_host or is_login or is_prompt:
+    # A Kerberos realm is in capitals too, but its principals are not written as FIRST.LAST.
+    is_principal = domain.isupper() and not re.match(r"[A-Z]+\.[A-Z.]+\d*@", match["secret"])
+    if is_principal or domain.endswith(NOT_MAIL_DOMAINS) or is_host or is_login or is_prompt:
         return False
     return bool(re.fullmatch(MAIL_ENDINGS, labels[-1]))
+
+
+def is_iban(match: Match) -> bool:
+    compact = match["secret"].replace(" ", "")
+    return int("".join(str(int(character, 36)) for character in compact[4:] + compact[:4])) % 97 == 1
 
 
 def is_card_number(match: Match) -> bool:

@@ -245,6 +245,10 @@ PERSONAL_DATA = (
         r"(?![\w/-]|\.\w)",
         checks.is_card_number,
     ),
+    Shape(("-",), r"(?<![\w./-])(?P<secret>(?!000|666|9)\d{3}-(?!00)\d\d-(?!0000)\d{4})(?![\w/-]|\.\w)"),
+    Shape(
+        (), r"\b(?P<secret>(?-i:[A-Z]{2}\d\d(?:[A-Z\d]{11,30}|(?: [A-Z\d]{4}){2,7}(?: \d{1,3})?)))\b", checks.is_iban
+    ),
 )
 
 SHAPES = (*NAMED_VALUES, *COMMANDS, *ADDRESSES, *HEADERS, *TOKENS, *PRIVATE_KEYS, *PERSONAL_DATA)

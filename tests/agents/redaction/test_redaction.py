@@ -174,7 +174,7 @@ EVIDENCE = [
     "SecretManager$InvalidToken: appattempt_1445144423722_0020_000001 not found",
     "Failed to renew token: Kind: HDFS_DELEGATION_TOKEN, Service: 10.0.0.4:8020",
     "Unable to load credentials: java.io.IOException: timeout",
-    "duplicate key=order_4711, Key (id)=(42) already exists",
+    "duplicate key=order_4711",
     "--password-file /user/etl/.pw PWD=/home/etl password.encryption=true",
     "GOOGLE_APPLICATION_CREDENTIALS=/etc/gcp/etl.json",
     "password=null, password=****, password=${DB_PASSWORD}, password= user=etl",
