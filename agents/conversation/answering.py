@@ -10,6 +10,7 @@ from agents.investigator.conclusion import cite, tamed
 from agents.investigator.inquiry import Inquiry
 from agents.investigator.investigator import Investigator
 from agents.investigator.log_search import LogSearch
+from agents.investigator.risk import CAUTION, holds_a_command
 from agents.models import Answer, Hint
 from agents.prompts import describe_report, tagged
 
@@ -54,4 +55,10 @@ async def answer_question(
     if reply.reconsider:
         looked_at = [target for target in log_search.targets_read if target not in read_before]
         hint = Hint(text=question[:1000], hosts=tuple(dict.fromkeys([*(hint.hosts if hint else ()), *looked_at])))
-    return Answer(text=tamed(reply.answer, 2_000), citations=citations, footnote=footnote, hint=hint)
+    text = tamed(reply.answer, 2_000)
+    return Answer(
+        text=f"⚠️ {CAUTION}\n{text}" if holds_a_command(text) else text,
+        citations=citations,
+        footnote=footnote,
+        hint=hint,
+    )

@@ -12,6 +12,7 @@ from agents.investigator.conclusion import GUESS_CAP, Conclusion, ConclusionWith
 from agents.investigator.fix_choice import choice_of, describe_offers
 from agents.investigator.inquiry import Inquiry
 from agents.investigator.log_search import LogSearch
+from agents.investigator.risk import with_risks_marked
 from agents.investigator.tools import TOOLS, Tool
 from agents.models import ErrorClass, Finding, Rival
 from agents.models.acting import Offer
@@ -50,7 +51,7 @@ class Investigator:
                 MEDIUM_CAP if finding.error_class != first.error_class else 1,
                 f"The model had to conclude early, at {inquiry.cut_short_by}.",
             )
-        return _allowing_for_gaps(_beside_signatures(finding, first), log_search)
+        return with_risks_marked(_allowing_for_gaps(_beside_signatures(finding, first), log_search))
 
     def _checked(self, answer: Conclusion, log_search: LogSearch, first: Finding) -> Finding:
         pick = answer.fix if isinstance(answer, ConclusionWithFix) else None

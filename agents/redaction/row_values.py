@@ -88,7 +88,8 @@ ROWS = (
 STATEMENTS = (
     Shape(
         ("insert ", "replace into"),
-        r"\b(?:insert|replace) (?:ignore )?into [^\s(]{1,200}+\s{0,40}+(?:\([^()]{1,2000}+\)\s{0,40}+)?values\s{0,40}+\("
+        r"\b(?:insert|replace) (?:ignore )?into [^\s(]{1,200}+\s{0,40}+"
+        r"(?:\([^()]{1,2000}+\)\s{0,40}+)?values\s{0,40}+\("
         + _until(rf"\)(?:;|\]|{_END_OF_LINE}(?!\s*,)|\\*\"| was aborted| on (?:conflict|duplicate)| returning)"),
         _is_literal,
     ),
@@ -141,8 +142,8 @@ VALUES = (
             "correct format",
         ),
         r"\b(?:value|string|text|date|time|timestamp|time data)",
-        r"(?:is|was) not (?:recognized|in a correct format)|of the type|could not be parsed|does(?: not|n't) match format"
-        r"|is too long|is out of range",
+        r"(?:is|was) not (?:recognized|in a correct format)|of the type|could not be parsed"
+        r"|does(?: not|n't) match format|is too long|is out of range",
     ),
     # Elasticsearch.
     _quoted(("field's value",), "preview of field's value:"),

@@ -43,6 +43,7 @@ class Case:
     rerun: Rerun = "unknown"
     parameters: Mapping[str, object] = field(default_factory=dict)
     is_in_scope: bool = True
+    has_risky_advice: bool = False
     is_paused: bool = False
     is_cooling_down: bool = False
 
@@ -125,6 +126,7 @@ def _why_a_person(case: Case, fix: Offer | None) -> str:
     limits = {
         "ARIA is set to ask first (hitm mode).": case.mode != "autonomous",
         "Unattended writes are paused.": case.is_paused,
+        "The model advises something of high risk.": case.action == WORK_NOTE and case.has_risky_advice,
     }
     if fix:
         limits |= {

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from agents.investigator.risk import is_risky
 from agents.models import Finding, Incident, OperatingMode, Report
 from agents.models.acting import Offer, Plan
 from agents.remediation.policy import ACKNOWLEDGE, WORK_NOTE, Case, Rule, Ruling, decide
@@ -41,6 +42,7 @@ class Authority:
             rerun=finding.rerun,
             parameters=plan.parameters if plan else {},
             is_in_scope=await self.is_in_scope(ticket),
+            has_risky_advice=is_risky(finding),
             is_paused=bool(await self.store.pause.by()),
             is_cooling_down=plan is not None and await self.store.fixes.is_cooling_down(plan),
         )

@@ -10,13 +10,14 @@ from functools import partial
 from pathlib import Path
 
 from agents.ports import Failure
+from bot.cli.start import configure_process
 from bot.common.errors import SetupError
 from bot.doctor.channels import check_channels
 from bot.doctor.outcome import Outcome, failed, outcome_of, skipped
 from bot.doctor.servicenow import check_servicenow
 from bot.doctor.slack import check_slack
 from bot.settings.config import Config
-from bot.settings.config_file import DEFAULT_PATH, load_config
+from bot.settings.config_file import DEFAULT_PATH
 from bot.settings.environment import Environment, load_environment
 from bot.settings.network import build_network
 from bot.settings.source_entry import SourceEntry
@@ -98,7 +99,7 @@ async def check_all(show: Callable[[Outcome], None]) -> None:
 
 def _config(environment: Environment) -> tuple[Config | None, Outcome]:
     try:
-        config = load_config(environment.aria_config_path)
+        config = configure_process(environment)
         build_network(config.network)
         read_site_signatures(config.signatures)
     except SetupError as error:

@@ -12,9 +12,9 @@ from agents.models import Incident
 from agents.pipeline import redacted
 from agents.ports import UpstreamError
 from bot.cli.since import start_of
+from bot.cli.start import configure_process
 from bot.common.errors import SetupError
 from bot.observability.logs import configure_logs
-from bot.settings.config_file import load_config
 from bot.settings.environment import from_environment, load_environment
 from bot.wiring.stores import open_database
 from connectors.servicenow.settings import ServiceNowLogin
@@ -41,7 +41,7 @@ def run_learn(since: str, limit: int | None) -> int:
 
 async def _learn(since: datetime, limit: int | None) -> int:
     environment = load_environment()
-    groups = load_config(environment.aria_config_path).servicenow.assignment_groups
+    groups = configure_process(environment).servicenow.assignment_groups
     if groups is None:
         raise SetupError("Set servicenow.assignment_groups to the groups whose incidents ARIA should learn, or `all`.")
     configure_logs(environment, sys.stderr, "info" if environment.aria_log_format else "critical")

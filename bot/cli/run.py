@@ -6,18 +6,19 @@ from collections.abc import Coroutine
 from contextlib import AbstractAsyncContextManager, suppress
 from typing import Any
 
+from bot.cli.start import configure_process
 from bot.common.errors import SetupError
 from bot.observability.logs import configure_logs
 from bot.settings.config import Config
-from bot.settings.config_file import load_config
 from bot.settings.environment import Environment, from_environment, load_environment
 from connectors.servicenow.settings import ServiceNowLogin
 
 
 def run_bot() -> None:
     environment = load_environment()
-    config = load_config(environment.aria_config_path)
+    config = configure_process(environment)
     service = _service(environment, config)
+    os.umask(0o077)  # For every file to come, such as SQLite's journal and tomorrow's log.
     # A dry run leaves the data folder alone.
     usual_folder = None if environment.aria_dry_run else environment.aria_data_dir / "logs"
     configure_logs(environment, sys.stdout, "info", environment.aria_log_dir or usual_folder)

@@ -21,11 +21,11 @@ from agents.ports import Memories, UpstreamError
 from agents.signatures.catalogue import SiteFiles
 from blocks.envelope.envelope import envelope, pipeline_envelope
 from bot.bundles.opening import open_bundle
+from bot.cli.start import configure_process
 from bot.common.errors import SetupError
 from bot.common.times import parse_moment
 from bot.observability.logs import configure_logs, run_context
 from bot.settings.config import Config
-from bot.settings.config_file import load_config
 from bot.settings.environment import Environment, from_environment, load_environment
 from bot.wiring.models import Models, build_models
 from bot.wiring.pipeline import InlineWorkers, build_advisers, build_pipeline, build_runbooks, read_site_signatures
@@ -89,7 +89,7 @@ def _could_look(report: Report) -> bool:
 @asynccontextmanager
 async def open_triage(options: Options) -> AsyncIterator["Triage"]:
     environment = load_environment()
-    config = load_config(environment.aria_config_path)
+    config = configure_process(environment)
     configure_logs(environment, sys.stderr, "info" if environment.aria_log_format else "critical")
     if options.timezone != "UTC":
         try:

@@ -11,7 +11,7 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import ErrorDetails
 
 from agents.common.yaml_limits import check_yaml_limits
-from agents.redaction.masking import redact, use_site_patterns
+from agents.redaction.masking import redact
 from bot.common.errors import SetupError
 from bot.common.text_files import CURLY_QUOTED, line_at, read_text
 from bot.settings.config import Config
@@ -55,17 +55,7 @@ _Loader.add_constructor("tag:yaml.org,2002:timestamp", lambda loader, node: node
 
 
 def load_config(path: Path | None, only: str | None = None) -> Config:
-    """With `only`, just that section, so that no secret is fetched for the others.
-
-    It also puts the site's redaction patterns in force, so that no command can forget to.
-    """
-    config = _read_config(path, only)
-    if only is None:
-        use_site_patterns(config.redaction.patterns)
-    return config
-
-
-def _read_config(path: Path | None, only: str | None) -> Config:
+    """With `only`, just that section, so that no secret is fetched for the others."""
     if path is None and not DEFAULT_PATH.exists():
         return Config()
     path = path or DEFAULT_PATH

@@ -5,6 +5,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from bot.common.errors import SetupError
+from bot.common.private_files import make_private
 from bot.settings.environment import Environment
 from storage.drivers.database import Database, StorageError
 
@@ -37,6 +38,7 @@ async def open_database(environment: Environment, cleanup: AsyncExitStack, *, ex
     except StorageError as error:
         raise SetupError(str(error)) from None
     cleanup.push_async_callback(database.close)
+    make_private(environment.aria_data_dir)
     return database
 
 

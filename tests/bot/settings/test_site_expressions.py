@@ -26,10 +26,9 @@ UNRUNNABLE = [
 def use_patterns(tmp_path):
     def use(*patterns):
         (tmp_path / "conf.yaml").write_text(yaml.safe_dump({"redaction": {"patterns": list(patterns)}}))
-        load_config(tmp_path / "conf.yaml")
+        use_site_patterns(load_config(tmp_path / "conf.yaml").redaction.patterns)
 
-    yield use
-    use_site_patterns(())
+    return use
 
 
 def catalogue_with(expression, **fields):
