@@ -20,10 +20,6 @@ from agents.signatures.alarm import alarm_of
 GUESS_CAP = 0.45
 _UNKNOWN_CAP = 0.3
 _URL = re.compile(r"\b(?:https?|ftp|slack|mailto):\S+|\bwww\.\S+", re.IGNORECASE)
-_DESTRUCTIVE = re.compile(
-    r"\b(?:rm|kill|drop|delete|truncate|mkfs|dd|format|reboot|shutdown|terminate|purge)\w*\b|\|\s*(?:ba)?sh\b",
-    re.IGNORECASE,
-)
 
 
 class ChainLink(BaseModel):
@@ -166,6 +162,4 @@ def _step(step: Step, log_search: LogSearch) -> NextStep:
         or any(address not in hosts for address in addresses)
     ):
         command = ""
-    return NextStep(
-        text=tamed(step.text, 300), risk="high" if _DESTRUCTIVE.search(command) else step.risk, command=command
-    )
+    return NextStep(text=tamed(step.text, 300), risk=step.risk, command=command)
