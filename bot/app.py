@@ -1,17 +1,19 @@
-"""The whole bot in one process. Everything is checked and warm before Slack connects."""
+"""The whole bot in one process. Everything is checked before Slack connects, and stops in the reverse order."""
 
 import asyncio
 import logging
-import os
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
 from datetime import timedelta
+from functools import partial
 
 import aiohttp
 from slack_bolt.adapter.socket_mode.aiohttp import AsyncSocketModeHandler
-from slack_sdk.socket_mode.aiohttp import SocketModeClient
 
 from agents.common.events import log_event
+from agents.models import OperatingMode
+from agents.pipeline import Pipeline
 from agents.ports import UpstreamError
 from agents.signatures.catalogue import load_catalogue
 from bot.actions.acknowledging import Acknowledging
@@ -21,16 +23,16 @@ from bot.actions.fixing import Fixing
 from bot.actions.proposing import Proposing
 from bot.actions.verifying import Verifying
 from bot.actions.write_back import WriteBack
-from bot.common.background import Work, in_background, repeat
 from bot.common.errors import SetupError
+from bot.dispatch.dispatcher import Dispatcher, Lease
 from bot.health.status import Health
 from bot.health.storage_watch import StorageWatch
 from bot.intake.intake import Intake
 from bot.intake.lifecycle import Lifecycle
 from bot.intake.poller import Poller
 from bot.intake.scope import ScopedTickets
-from bot.observability.telemetry import tracing
-from bot.outbox.channels import Channels
+from bot.outbox.channels import Channels, start_couriers
+from bot.outbox.charts import Charts
 from bot.outbox.drawing import Drawing
 from bot.outbox.slack import Outbox
 from bot.settings.config import Config
@@ -44,25 +46,23 @@ from bot.slack.fix_buttons import FixButtons
 from bot.slack.follow_up import FollowUp
 from bot.slack.messages import Messages
 from bot.slack_client.access import Access
-from bot.slack_client.connection import sign_in
+from bot.slack_client.connection import Workspace, sign_in
 from bot.web.server import build_app, serving
 from bot.web.services import Services
+from bot.wiring.agents import start_pipeline
 from bot.wiring.models import build_models
-from bot.wiring.pipeline import build_advisers, build_pipeline, build_runbooks, read_site_signatures
-from bot.wiring.remote_agents import with_remote_agents
-from bot.wiring.sources import build_signal_sources, build_sources
 from bot.wiring.stores import open_store, workflow_database_url
-from bot.wiring.workers import ProcessWorkers
 from bot.workflows.conversations import Conversations
-from bot.workflows.engine import running_engine
-from bot.workflows.replicas import joined, lease_of
+from bot.workflows.engine import Workflow, running_engine
+from bot.workflows.replicas import Replica, joined
 from bot.workflows.retention import Retention
 from bot.workflows.steps import TriageSteps
 from connectors.servicenow.settings import ServiceNowLogin
 from connectors.servicenow.table_api import TableApi
+from storage.drivers.database import FAILURES
 from storage.repositories.pruning import Pruning
+from storage.store import Store
 
-_SWEEP_SECONDS = 1
 _CONNECT_SECONDS = 30
 _CHECK_SECONDS = 15
 
@@ -71,104 +71,120 @@ _CHECK_SECONDS = 15
 async def running_bot(environment: Environment, config: Config, login: ServiceNowLogin) -> AsyncIterator[None]:
     mode = environment.aria_operating_mode or config.runtime.operating_mode
     async with AsyncExitStack() as stack:
-        stack.enter_context(tracing())
-        sources, site_files = build_sources(config, stack), read_site_signatures(config.signatures)
-        signal_sources, fixers = build_signal_sources(config, stack), build_fixers(config, stack)
         store = await open_store(environment, stack)
+        servicenow, models = TableApi(login), build_models(environment, config, stack)
+        pipeline = await start_pipeline(environment, config, models, store.memories, servicenow, stack)
+        tickets = ScopedTickets(servicenow, config.servicenow, store.board)
+        authority = Authority(store, mode, config.policy.rules, offers_of(config.fixes), tickets.covers)
+        proposing = Proposing(authority, build_fixers(config, stack), timedelta(minutes=config.policy.proposal_minutes))
         session = await stack.enter_async_context(aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=10)))
         workspace = await sign_in(environment, config.slack.channels, session, store.bookmarks)
-        workers = ProcessWorkers(max(2, min(4, os.cpu_count() or 2)), site_files)
-        stack.callback(workers.close)
-        servicenow, models = TableApi(login), build_models(environment, config, stack)
-        tickets = ScopedTickets(servicenow, config.servicenow, store.board)
         await _check(servicenow.check, *models.checks)
         load_catalogue(())  # Memory needs it too, and the first incident should not wait for it.
-        await workers.ready()
 
-        access = Access(workspace, config.slack, store)
-        advisers = build_advisers(build_runbooks(config, servicenow), store.memories, servicenow)
-        pipeline = build_pipeline(config, sources, workers, site_files, models, advisers, signal_sources=signal_sources)
-        pipeline = with_remote_agents(pipeline, environment, config, stack)
-        authority = Authority(store, mode, config.policy.rules, offers_of(config.fixes), tickets.covers)
-        proposing = Proposing(authority, fixers, timedelta(minutes=config.policy.proposal_minutes))
-        verifying = Verifying(store, fixers)
-        triage = TriageSteps(store, pipeline, proposing, timedelta(seconds=config.runtime.second_look_seconds))
-        outbox = Outbox(store, workspace, Drawing(store, config.slack, mode))
-        # The heartbeat and the outbox start before the engine, so that they outlast its drain.
+        # The heartbeat and the senders start before the engine, so that they outlast its drain.
         replica = await stack.enter_async_context(joined(environment, config.runtime.takeover_seconds))
-        lease = lease_of(replica)
+        dispatcher = Dispatcher(store.database, stack, replica.lease if replica else Lease(is_held=True))
+        access = Access(workspace, config.slack, store)
+        bot = _Bot(environment, config, mode, store, dispatcher, workspace, access, tickets, pipeline, proposing)
+        follow_up = FollowUp(config, mode, store, workspace, access, servicenow, stack)
+        outbox = bot.start_senders(follow_up)
+        await bot.start_workflows(replica)
+        await bot.listen(outbox, follow_up)
+        model = models.investigator and models.investigator.name
+        log_event("bot_started", mode=mode, channel=config.slack.channel, model=model)
+        yield
 
-        async def while_leading(work: Work) -> None:
-            await stack.enter_async_context(in_background(lease.repeat_while_held(work)))
 
-        await while_leading(outbox.send_next)
-        await while_leading(outbox.charts.send_next)
-        engine = await stack.enter_async_context(
-            running_engine(
-                workflow_database_url(environment),
-                store,
-                {
-                    "triage": [triage.diagnose, triage.investigate, triage.conclude],
-                    "apply": [WriteBack(store, tickets, authority).apply],
-                    "fix": [Fixing(store, authority, fixers).carry_out],
-                    "answer": [Conversations(workspace, access, store, pipeline).answer],
-                },
-                replica.id if replica else None,
-            )
+@dataclass(frozen=True)
+class _Bot:
+    environment: Environment
+    config: Config
+    mode: OperatingMode
+    store: Store
+    dispatcher: Dispatcher
+    workspace: Workspace
+    access: Access
+    tickets: ScopedTickets
+    pipeline: Pipeline
+    proposing: Proposing
+
+    def start_senders(self, follow_up: FollowUp) -> Outbox:
+        store, lead, authority = self.store, self.dispatcher.lead, self.proposing.authority
+        outbox = Outbox(store.posts, store.runs, self.workspace, Drawing(store, self.config.slack, self.mode))
+        lead(outbox.send_due, "posts")
+        lead(Charts(store.posts, self.workspace).send_due, "posts")
+        lead(WriteBack(store, self.tickets, authority).send_due, "proposals")
+        lead(follow_up.filer.send_due, "filings")
+        if self.mode == "autonomous":
+            acknowledging = Acknowledging(store.acknowledgements, self.tickets, authority)
+            lead(acknowledging.send_due, "incidents", "acknowledgements")
+        start_couriers(self.config, store.deliveries, store.runs, store.board, self.dispatcher)
+        return outbox
+
+    async def start_workflows(self, replica: Replica | None) -> None:
+        store, dispatcher, runtime, proposing = self.store, self.dispatcher, self.config.runtime, self.proposing
+        triage = TriageSteps(store, self.pipeline, proposing, timedelta(seconds=runtime.second_look_seconds))
+        fixing, verifying = Fixing(store, proposing.authority, proposing.fixers), Verifying(store, proposing.fixers)
+        talk = Conversations(self.workspace, self.access, store, self.pipeline)
+        steps = [triage.diagnose, triage.investigate, triage.conclude]
+        workflows = {
+            "triage": Workflow("runs", store.runs.unfinished, steps, triage.give_up),
+            "fix": Workflow("fixes", store.fixes.unfinished, [fixing.carry_out], fixing.give_up),
+            "answer": Workflow("questions", store.questions.unanswered, [talk.answer], talk.give_up),
+        }
+        engine = await dispatcher.cleanup.enter_async_context(
+            running_engine(workflow_database_url(self.environment), workflows, replica.id if replica else None)
         )
+        for kind, workflow in workflows.items():
+            dispatcher.lead(partial(engine.start_unfinished, kind), workflow.table)
+        dispatcher.run(engine.drop_abandoned)
+        dispatcher.lead(verifying.expire_proposals)
+        dispatcher.lead(verifying.watch_fixes, "fixes")
+        if runtime.retention_days:
+            dispatcher.lead(Retention(Pruning(store.database), engine, runtime.retention_days).prune)
+        if replica:
+            dispatcher.run(partial(replica.take_over, engine))
+
+    async def listen(self, outbox: Outbox, follow_up: FollowUp) -> None:
+        """To ServiceNow, HTTP and Slack."""
+        config, store, workspace, access, mode = self.config, self.store, self.workspace, self.access, self.mode
+        dispatcher, tickets, pipeline, channels = self.dispatcher, self.tickets, self.pipeline, workspace.channel_ids
         intake = Intake(
-            store,
-            pipeline,
-            engine,
-            lambda ticket: workspace.channel_ids[config.slack.route_of(ticket.assignment_group).channel],
+            store, pipeline, lambda ticket: channels[config.slack.route_of(ticket.assignment_group).channel]
         )
         lifecycle = Lifecycle(store, tickets, config.runtime.follow_seconds)
         poller = Poller(tickets, intake, store.bookmarks, config.servicenow)
-        app = bolt_app(workspace)
+        app, channel, is_leader = bolt_app(workspace), channels[config.slack.channel], dispatcher.lease.is_held
         socket = AsyncSocketModeHandler(app, workspace.app_token).client
-        stack.push_async_callback(socket.close)
-        channels = Channels(config, store, stack)
-        follow_up = FollowUp(config, mode, store, workspace, access, servicenow, stack)
-        default_channel = workspace.channel_ids[config.slack.channel]
-        storage = StorageWatch(store.bookmarks, workspace, default_channel, lease.is_held)
-        await stack.enter_async_context(in_background(repeat(storage.probe_storage)))
-        health = Health(store, pipeline, outbox, poller, channels, storage, mode, lease.is_held, socket.is_connected)
+        dispatcher.cleanup.push_async_callback(socket.close)
+        storage = StorageWatch(store.bookmarks, workspace, channel, is_leader)
+        dispatcher.run(storage.probe_storage, FAILURES)
+        others = Channels(store.deliveries)
+        dispatcher.run(others.read_problems, "deliveries")
+        health = Health(store, pipeline, outbox, poller, others, storage, mode, is_leader, socket.is_connected)
 
         escalate_to = config.policy.escalate_to or config.slack.approvers or ()
-        Commands(workspace, access, tickets, intake, store, health.status, follow_up, default_channel).listen(app)
+        Commands(workspace, access, tickets, intake, store, health.status, follow_up, channel).listen(app)
         follow_up.listen(app)
-        Buttons(workspace, access, store, engine, mode).listen(app)
-        FixButtons(workspace, access, store, engine, proposing, escalate_to).listen(app)
+        Buttons(workspace, access, store, mode).listen(app)
+        FixButtons(workspace, access, store, self.proposing, escalate_to).listen(app)
         BoardButtons(workspace, access, store, mode).listen(app)
-        Messages(workspace.bot_user_id, store, engine).listen(app)
-        services = Services(environment, config, store, pipeline, tickets, intake, lifecycle, health)
-        await stack.enter_async_context(serving(build_app(services), config.http))
-        await _connect(socket)
+        Messages(workspace.bot_user_id, store).listen(app)
+        services = Services(self.environment, config, store, pipeline, tickets, intake, lifecycle, health)
+        await dispatcher.cleanup.enter_async_context(serving(build_app(services), config.http))
+        try:
+            await asyncio.wait_for(socket.connect(), _CONNECT_SECONDS)  # type: ignore[no-untyped-call]
+        except TimeoutError:
+            raise SetupError(
+                "Slack's Socket Mode did not connect; check that WebSockets can leave this network."
+            ) from None
 
-        async def sweep() -> float:
-            await engine.sweep()
-            await intake.take_second_looks()
-            await store.board.settle()
-            await verifying.expire_proposals()
-            return _SWEEP_SECONDS
-
-        for work in (sweep, lifecycle.follow, verifying.watch_fixes, *channels.works, *follow_up.works):
-            await while_leading(work)
-        if mode == "autonomous":
-            await while_leading(Acknowledging(store, tickets, authority).acknowledge_new)
+        dispatcher.lead(intake.take_second_looks)
+        dispatcher.lead(store.board.settle)
+        dispatcher.lead(lifecycle.follow)
         if config.servicenow.assignment_groups:
-            await while_leading(poller.poll)
-        if config.runtime.retention_days:
-            await while_leading(Retention(Pruning(store.database), engine, config.runtime.retention_days).prune)
-        if replica:
-            await stack.enter_async_context(in_background(repeat(replica.taking_over(engine))))
-        log_event(
-            "bot_started",
-            mode=mode,
-            channel=config.slack.channel,
-            model=models.investigator and models.investigator.name,
-        )
-        yield
+            dispatcher.lead(poller.poll)
 
 
 async def _check(*checks: Callable[[], Awaitable[None]]) -> None:
@@ -182,10 +198,3 @@ async def _check(*checks: Callable[[], Awaitable[None]]) -> None:
             if not error.is_passing:
                 raise SetupError(str(error)) from None
             log_event("upstream_down", logging.WARNING, reason=str(error))
-
-
-async def _connect(socket: SocketModeClient) -> None:
-    try:
-        await asyncio.wait_for(socket.connect(), _CONNECT_SECONDS)  # type: ignore[no-untyped-call]
-    except TimeoutError:
-        raise SetupError("Slack's Socket Mode did not connect; check that WebSockets can leave this network.") from None

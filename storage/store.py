@@ -4,6 +4,7 @@ from storage.drivers.database import Database
 from storage.repositories.acknowledgements import Acknowledgements
 from storage.repositories.audit import Audit
 from storage.repositories.board import Board
+from storage.repositories.deliveries import Deliveries
 from storage.repositories.fixes import Fixes
 from storage.repositories.history import History
 from storage.repositories.ledger import RunLedger
@@ -41,6 +42,7 @@ class Store:
         self.history = History(database)
         self.proposals = Proposals(database)
         self.posts = Posts(database)
+        self.deliveries = Deliveries(database)
         self.questions = Questions(database)
         self.fixes = Fixes(database)
         self.acknowledgements = Acknowledgements(database)

@@ -86,5 +86,6 @@ class Proposal(Value):
     decided_at: AwareDatetime | None = None
     write_attempted: bool = False
     """A write may have reached the ticket, so the ticket must be checked before the next."""
+    attempted_at: AwareDatetime | None = None
     problem: str = ""
     """Why an approved note is not on the ticket."""

@@ -11,10 +11,14 @@ class UpstreamError(Exception):
     `refused` is about our credentials, `forbidden` about our rights, and `rejected` about the request.
     """
 
-    def __init__(self, failure: Failure, message: str, retry_after: float | None = None) -> None:
+    def __init__(
+        self, failure: Failure, message: str, retry_after: float | None = None, has_ended: bool = False
+    ) -> None:
         super().__init__(message)
         self.failure = failure
         self.retry_after = retry_after
+        self.has_ended = has_ended
+        """The other side is known to have stopped working on the request."""
 
     @property
     def is_passing(self) -> bool:

@@ -36,6 +36,10 @@ class Fixing:
                 if await self.store.fixes.claim(fix):
                     await self._send(fix.model_copy(update={"state": "running"}))
 
+    async def give_up(self, fix_id: str, activity: str, reason: str) -> None:
+        if (fix := await self.store.fixes.get(fix_id)) and fix.state in ("approved", "running"):
+            await self._tell(fix, "unknown" if fix.state == "running" else "not_run", reason)
+
     async def _is_still_right(self, fix: Fix, report: Report) -> bool:
         """Settings, the ticket and the platform may all have changed since it was proposed."""
         plan, entry = fix.plan, await self.store.board.entry(fix.incident_number)

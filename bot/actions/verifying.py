@@ -17,7 +17,6 @@ from storage.repositories.fixes import Move
 from storage.store import Store
 
 _AT_ONCE = 20
-_IDLE_SECONDS = 0.5
 _LONGEST_PAUSE = 30
 _LONGEST_LOOK = 90
 
@@ -31,10 +30,8 @@ class Verifying:
         for fix in await self.store.fixes.overdue():
             await self.store.fixes.move(fix, Move("expired", "Nobody decided on the fix in time."))
 
-    async def watch_fixes(self) -> float:
-        """Gives the seconds to wait before the next."""
+    async def watch_fixes(self) -> None:
         await asyncio.gather(*map(self._watch, await self.store.fixes.due_for_a_look(_AT_ONCE)))
-        return _IDLE_SECONDS
 
     async def _watch(self, fix: Fix) -> None:
         now, minutes = datetime.now(UTC), fix.plan.offer.verify_minutes

@@ -1,9 +1,7 @@
-"""Puts an approved note on its ticket, once. ServiceNow has no idempotency key, so the note carries a marker."""
+"""Puts an approved note on its ticket, once. The note carries a marker."""
 
-import asyncio
 import logging
 from dataclasses import dataclass
-from datetime import UTC, datetime
 
 from agents.advisers.memory import memory_of
 from agents.common.events import log_event
@@ -13,37 +11,67 @@ from agents.ports import Tickets, UpstreamError
 from blocks.common.kit import line, notice
 from blocks.documents.work_note import marker, signed
 from bot.actions.authority import Authority
+from bot.dispatch.sender import Sender
 from bot.observability.logs import run_context
+from connectors.servicenow.failures import LONGEST_TRANSACTION_SECONDS
 from storage.store import Store
-
-_SETTLE_SECONDS = 2
-"""A write whose reply was lost may still be on its way."""
-_LONGEST_WAIT = 300
 
 
 @dataclass(frozen=True)
-class WriteBack:
+class WriteBack(Sender[Proposal]):
     store: Store
     tickets: Tickets
     authority: Authority
+    waits_for_credentials = True
 
-    async def apply(self, proposal_id: str) -> None:
-        """One try. If ServiceNow is down the note stays approved, and is tried again later."""
-        proposal = await self.store.proposals.get(proposal_id)
-        run = proposal and await self.store.runs.get(proposal.run_id)
-        if not (proposal and run and proposal.state == "approved"):
-            return
-        with run_context(run.run_id, run.incident_number):
-            try:
-                await self._write(proposal, run.report)
-            except UpstreamError as error:
-                if not (error.is_passing or error.failure == "refused"):
-                    await self._give_up(proposal, f"The note was not written. {error}")
-                    return
-                waited = (datetime.now(UTC) - proposal.decided_at).total_seconds() if proposal.decided_at else 0
-                delay = max(error.retry_after or 0, min(waited / 4, _LONGEST_WAIT), 1)
-                log_event("work_note_delayed", logging.WARNING, reason=str(error))
-                await self.store.proposals.record_write(proposal, "approved", str(error), delay)
+    async def due(self) -> list[Proposal]:
+        return await self.store.proposals.due_to_write()
+
+    async def attempt(self, item: Proposal) -> None:
+        with run_context(item.run_id, item.incident_number):
+            await super().attempt(item)
+
+    async def send(self, item: Proposal) -> None:
+        report = await self._report(item)
+        ruling, sys_id = await self.authority.on_note(report), report.incident.sys_id
+        if ruling.outcome == "forbid":
+            return await self._fail(item, f"The note was not written, because policy now forbids it. {ruling.reason}")
+        if item.decided_by == ARIA and ruling.outcome != "auto":
+            return await self.store.proposals.hand_to_a_person(item, ruling.reason)
+        if item.band and not (item.problem or item.attempted_at):
+            await self._remember(report)
+        # In an outage this read fails, which leaves no write in doubt to be waited for.
+        if not await self.tickets.has_work_note(sys_id, marker(item)):
+            async with self.marked(item, self.store.proposals.swap_mark):
+                await self.tickets.add_work_note(sys_id, signed(item))
+            # An access rule can drop the field and still answer 200.
+            if await self.tickets.has_work_note(sys_id, marker(item)) is False:
+                raise UpstreamError("forbidden", "ServiceNow dropped it; let ARIA's account write incident.work_notes.")
+        return await self._succeed(item)
+
+    async def find(self, item: Proposal) -> bool:
+        is_there = await self.tickets.has_work_note((await self._report(item)).incident.sys_id, marker(item))
+        if is_there is None:
+            reason = "Check the ticket: the write was interrupted, and ARIA may not read work notes to confirm it."
+            await self._fail(item, reason)
+        elif is_there:
+            await self._succeed(item)
+        return is_there is not False
+
+    def settle_seconds(self, item: Proposal) -> float:
+        return LONGEST_TRANSACTION_SECONDS
+
+    async def postpone(self, item: Proposal, error: UpstreamError, seconds: float) -> None:
+        log_event("work_note_delayed", logging.WARNING, reason=str(error))
+        await self.store.proposals.record_write(item, "approved", str(error), seconds)
+
+    async def give_up(self, item: Proposal, error: UpstreamError) -> None:
+        await self._fail(item, f"The note was not written. {error}")
+
+    async def _report(self, proposal: Proposal) -> Report:
+        if not (run := await self.store.runs.get(proposal.run_id)):
+            raise UpstreamError("rejected", "Its run is no longer in the database.")
+        return run.report
 
     async def _remember(self, report: Report) -> None:
         await self.store.memories.remember(memory_of(report))
@@ -52,48 +80,11 @@ class WriteBack:
         if entry and entry.ticket.close_notes:
             await self.store.memories.set_fix(entry.ticket.number, entry.ticket.close_notes)
 
-    async def _write(self, proposal: Proposal, report: Report) -> None:
-        sys_id = report.incident.sys_id
-        is_there: bool | None = False
-        if proposal.write_attempted:
-            await asyncio.sleep(_SETTLE_SECONDS)
-            is_there = await self.tickets.has_work_note(sys_id, marker(proposal))
-        if is_there is None:
-            reason = "Check the ticket: the write was interrupted, and ARIA may not read work notes to confirm it."
-            await self._give_up(proposal, reason)
-            return
-        if not is_there:
-            if not await self._is_still_allowed(proposal, report):
-                return
-            if proposal.band and not (proposal.problem or proposal.write_attempted):
-                await self._remember(report)
-            await self._send(proposal, sys_id)
-            # An access rule can drop the field and still answer 200.
-            if await self.tickets.has_work_note(sys_id, marker(proposal)) is False:
-                raise UpstreamError("forbidden", "ServiceNow dropped it; let ARIA's account write incident.work_notes.")
+    async def _succeed(self, proposal: Proposal) -> None:
         await self.store.proposals.record_write(proposal, "written")
         log_event("work_note_written", approved_by=proposal.decided_by)
 
-    async def _is_still_allowed(self, proposal: Proposal, report: Report) -> bool:
-        ruling = await self.authority.on_note(report)
-        if ruling.outcome == "forbid":
-            await self._give_up(proposal, f"The note was not written, because policy now forbids it. {ruling.reason}")
-        elif proposal.decided_by == ARIA and ruling.outcome != "auto":
-            await self.store.proposals.hand_to_a_person(proposal, ruling.reason)
-        else:
-            return True
-        return False
-
-    async def _send(self, proposal: Proposal, sys_id: str) -> None:
-        await self.store.proposals.set_write_attempted(proposal.id, True)
-        try:
-            await self.tickets.add_work_note(sys_id, signed(proposal))
-        except UpstreamError as error:
-            if error.failure in ("rate_limited", "refused"):
-                await self.store.proposals.set_write_attempted(proposal.id, False)
-            raise
-
-    async def _give_up(self, proposal: Proposal, problem: str) -> None:
+    async def _fail(self, proposal: Proposal, problem: str) -> None:
         log_event("work_note_failed", logging.ERROR, reason=problem)
         who = "" if proposal.decided_by == ARIA else f"<@{proposal.decided_by}> "
         reply = notice(f"{who}{line(problem, 400)} The text is above, if you want to paste it in.")

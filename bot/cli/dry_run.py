@@ -10,7 +10,7 @@ from pathlib import Path
 from pydantic import SecretStr
 
 from bot.app import running_bot
-from bot.common.background import in_background, repeat
+from bot.dispatch.dispatcher import in_background, repeat
 from bot.sandbox.samples import GROUP, SAMPLES, open_sample
 from bot.sandbox.servicenow import ServiceNowSandbox
 from bot.sandbox.serving import serve

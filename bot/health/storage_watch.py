@@ -11,7 +11,8 @@ from bot.slack_client.connection import SLACK_FAILURES, Workspace
 from storage.drivers.database import StorageError, now_ms
 from storage.store import Bookmarks
 
-_PROBE_SECONDS = 2
+_PROBE_SECONDS = 30
+"""Any write that fails brings the next probe forward."""
 _QUIET_MS = 3_600_000
 """A disk that is nearly full takes some writes and not others."""
 
@@ -26,7 +27,6 @@ class StorageWatch:
     _told_at: int = 0
 
     async def probe_storage(self) -> float:
-        """Gives the seconds to wait before the next."""
         try:
             await self.bookmarks.set("storage.probed_at", str(now_ms()))
         except StorageError as error:
@@ -34,8 +34,8 @@ class StorageWatch:
                 log_event("storage_failed", logging.ERROR, reason=str(error))
             self.problem = str(error)
             await self._tell_the_channel()
-        else:
-            self.problem = ""
+            raise
+        self.problem = ""
         return _PROBE_SECONDS
 
     async def _tell_the_channel(self) -> None:

@@ -8,7 +8,6 @@ from agents.common.windows import MARGIN, WindowRequest
 from agents.models import Incident, Report
 from agents.pipeline import Pipeline
 from blocks.common.kit import notice
-from bot.workflows.engine import Engine
 from storage.repositories.runs import Origin, Run
 from storage.store import Store
 
@@ -19,7 +18,6 @@ _STILL_UNFOLDING = timedelta(hours=24)
 class Intake:
     store: Store
     pipeline: Pipeline
-    engine: Engine
     channel_of: Callable[[Incident], str]
 
     async def admit(self, incident: Incident, origin: Origin, user: str = "") -> bool:
@@ -28,9 +26,7 @@ class Intake:
         if await self.store.board.entry(incident.number) or await self.store.board.alert_behind(incident):
             return False
         run = Run.new(self.pipeline.begin(incident), origin, user)
-        if is_new := await self.store.runs.open_first(run, self.channel_of(incident)):
-            await self.engine.start_triage(run.run_id, run.priority)
-        return is_new
+        return await self.store.runs.open_first(run, self.channel_of(incident))
 
     async def admit_from_api(self, report: Report, window: WindowRequest) -> str:
         """Gives the run's id. If the ticket has its card already, the run changes it only with a different verdict."""
@@ -39,7 +35,6 @@ class Intake:
         if not await self.store.runs.open_first(run, self.channel_of(report.incident)):
             await self.store.board.give_card(run.incident_number)
             await self.store.runs.open_unseen(run)
-        await self.engine.start_triage(run.run_id, run.priority)
         return run.run_id
 
     async def retriage(self, incident: Incident, user: str, since: timedelta | None) -> bool:
@@ -50,11 +45,8 @@ class Intake:
             f"<@{user}> asked for a fresh look. The verdict above is withdrawn, and the card will show the new one."
         )
         await self.store.board.give_card(incident.number)
-        if is_started := await self.store.runs.open_first(
-            run, self.channel_of(incident)
-        ) or await self.store.runs.open_again(run, said):
-            await self.engine.start_triage(run.run_id, run.priority)
-        return is_started
+        runs = self.store.runs
+        return await runs.open_first(run, self.channel_of(incident)) or await runs.open_again(run, said)
 
     async def alert(self, number: str) -> Incident | None:
         """The alert of this number. Once it has a ticket, a verdict on it can be written there like any other."""
@@ -73,8 +65,7 @@ class Intake:
         for number in await self.store.runs.due_second_looks():
             if first := await self.store.runs.shown(number):
                 run = Run.new(self.pipeline.begin(first.report.incident), "second_look", window=first.window)
-                if await self.store.runs.open_second_look(run):
-                    await self.engine.start_triage(run.run_id, run.priority)
+                await self.store.runs.open_second_look(run)
 
 
 def _up_to_now(incident: Incident, since: timedelta | None) -> WindowRequest:

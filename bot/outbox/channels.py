@@ -3,110 +3,83 @@
 import asyncio
 import logging
 import uuid
-from contextlib import AsyncExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from agents.common.events import log_event
-from agents.models.board import Entry
 from agents.ports import UpstreamError
 from agents.ports.notifying import Notification, Notifier
-from bot.common.background import Work, repeat
+from bot.dispatch.dispatcher import Dispatcher
+from bot.dispatch.sender import Sender
 from bot.observability.logs import run_context
+from bot.outbox.pacing import Pace
 from bot.settings.config import Config
 from bot.settings.network import build_network
 from bot.wiring.notifiers import build_notifier
+from storage.repositories.board import Board
 from storage.repositories.deliveries import Audience, Deliveries, Delivery
-from storage.store import Store
+from storage.repositories.runs import Runs
 
-_IDLE_SECONDS = 0.5
-_SECONDS_BETWEEN_SENDS = 1
+_SENDS_A_MINUTE = 60
 """Google Chat takes one message a second, and the others more."""
-_FIRST_RETRY_SECONDS = 2
-_LONGEST_RETRY_SECONDS = 300
 _LONGEST_SEND_SECONDS = 120
 """The libraries' timeouts are for each read, so a server that trickles would never meet them."""
-_PROBLEMS_READ_EVERY_SECONDS = 2
 _LISTED_EVERY_SECONDS = 60
 
 
 class Channels:
-    def __init__(self, config: Config, store: Store, cleanup: AsyncExitStack) -> None:
-        self._entries = config.channels
-        self._deliveries = Deliveries(store.database)
+    def __init__(self, deliveries: Deliveries) -> None:
+        self._deliveries = deliveries
         self._problems: list[str] = []
-        self.works: list[Work] = [self._list_channels]
-        """Each runs in a task of its own, on the leader only."""
-        network = build_network(config.network)
-        for entry in self._entries:
-            notifier = build_notifier(entry, self._entries, network, cleanup)
-            self.works.append(Courier(entry.label, notifier, store, self._deliveries).deliver_next)
-        if self._entries:
-            # Any replica may be asked for its status, so this is not among the leader's works.
-            reading = asyncio.create_task(repeat(self._read_problems))
-            cleanup.push_async_callback(asyncio.wait, [reading])
-            cleanup.callback(reading.cancel)
 
     def problems(self) -> list[str]:
-        """Plain sentences for `/aria status`."""
         return self._problems
 
-    async def _list_channels(self) -> float:
+    async def read_problems(self) -> None:
+        self._problems = await self._deliveries.problems()
+
+
+def start_couriers(config: Config, deliveries: Deliveries, runs: Runs, board: Board, dispatcher: Dispatcher) -> None:
+    entries = config.channels
+
+    async def list_channels() -> float:
         """Also when there are none, so that nothing is queued for one that was taken out."""
-        audiences = [
-            Audience(each.label, each.priorities or (), each.assignment_groups or ()) for each in self._entries
-        ]
-        await self._deliveries.set_channels(audiences)
+        audiences = [Audience(each.label, each.priorities or (), each.assignment_groups or ()) for each in entries]
+        await deliveries.set_channels(audiences)
         return _LISTED_EVERY_SECONDS
 
-    async def _read_problems(self) -> float:
-        self._problems = await self._deliveries.problems()
-        return _PROBLEMS_READ_EVERY_SECONDS
+    dispatcher.lead(list_channels)
+    for entry in entries:
+        notifier = build_notifier(entry, entries, build_network(config.network), dispatcher.cleanup)
+        dispatcher.lead(Courier(entry.label, notifier, deliveries, runs, board).send_due, "deliveries", "posts")
 
 
 @dataclass(frozen=True)
-class Courier:
+class Courier(Sender[Delivery]):
     """One channel's. A delivery is ended only after it is sent, so a crash in between repeats it and loses nothing."""
 
     channel: str
     notifier: Notifier
-    store: Store
     deliveries: Deliveries
+    runs: Runs
+    board: Board
+    pace: Pace = field(default_factory=lambda: Pace(_SENDS_A_MINUTE, burst=1))
+    longest_wait = 300
 
-    async def deliver_next(self) -> float:
-        """Gives the seconds to wait before the next."""
-        if (delivery := await self.deliveries.next_for(self.channel)) is None:
-            return _IDLE_SECONDS
-        with run_context(delivery.run_id, delivery.incident_number):
-            if delivery.moot:
-                problem = f"It was dropped after an hour. {delivery.problem}" if delivery.moot == "stale" else ""
-                severity = logging.WARNING if problem else logging.INFO
-                log_event("notification_dropped", severity, channel=self.channel, reason=delivery.moot)
-                await self.deliveries.end(delivery, delivery.moot, problem.strip())
-                return 0
-            try:
-                notification = await self._notification(delivery)
-                await self._send(notification)
-            except UpstreamError as error:
-                await self._recover(delivery, error)
-            else:
-                await self.deliveries.end(delivery, "sent")
-                log_event("notification_sent", channel=self.channel, is_partial=notification.report.finding is None)
-        return _SECONDS_BETWEEN_SENDS
+    async def due(self) -> list[Delivery]:
+        delivery = await self.deliveries.next_for(self.channel)
+        return [delivery] if delivery and (delivery.moot or self.pace.take()) else []
 
-    async def _notification(self, delivery: Delivery) -> Notification:
-        run, entry = await self.store.runs.get(delivery.run_id), await self.store.board.entry(delivery.incident_number)
-        if run is None or entry is None:
-            raise UpstreamError("rejected", "Its run is no longer in the database.")
-        card = await self.store.board.entry(entry.under) if entry.placement == "folded" else entry
-        return Notification(
-            id=str(uuid.uuid5(uuid.NAMESPACE_OID, f"{delivery.run_id}:{self.channel}")),
-            ticket=entry.ticket,
-            report=run.report,
-            card_url=_address_of(card) if card else "",
-            is_update=delivery.is_update,
-        )
+    async def attempt(self, item: Delivery) -> None:
+        with run_context(item.run_id, item.incident_number):
+            await super().attempt(item)
 
-    async def _send(self, notification: Notification) -> None:
+    async def send(self, item: Delivery) -> None:
+        if item.moot:
+            problem = f"It was dropped after an hour. {item.problem}" if item.moot == "stale" else ""
+            severity = logging.WARNING if problem else logging.INFO
+            log_event("notification_dropped", severity, channel=self.channel, reason=item.moot)
+            return await self.deliveries.end(item, item.moot, problem.strip())
+        notification = await self._notification(item)
         try:
             async with asyncio.timeout(_LONGEST_SEND_SECONDS):
                 await self.notifier.send(notification)
@@ -116,16 +89,22 @@ class Courier:
             raise UpstreamError("timeout", f"Sending did not end in {_LONGEST_SEND_SECONDS:g} s.") from None
         except Exception as error:  # noqa: BLE001  Its text and its traceback may hold the address.
             raise UpstreamError("garbled", f"Sending broke with {type(error).__name__}.") from None
+        log_event("notification_sent", channel=self.channel, is_partial=notification.report.finding is None)
+        return await self.deliveries.end(item, "sent")
 
-    async def _recover(self, delivery: Delivery, error: UpstreamError) -> None:
-        if not error.is_passing:
-            log_event("notification_failed", logging.ERROR, channel=self.channel, reason=str(error))
-            await self.deliveries.end(delivery, "failed", str(error))
-            return
+    async def postpone(self, item: Delivery, error: UpstreamError, seconds: float) -> None:
         log_event("notification_delayed", logging.WARNING, channel=self.channel, reason=str(error))
-        back_off = min(_FIRST_RETRY_SECONDS * 2**delivery.failures, _LONGEST_RETRY_SECONDS)
-        await self.deliveries.postpone(delivery, str(error), back_off, error.retry_after or 0)
+        await self.deliveries.postpone(item, str(error), seconds, error.retry_after or 0)
 
+    async def give_up(self, item: Delivery, error: UpstreamError) -> None:
+        log_event("notification_failed", logging.ERROR, channel=self.channel, reason=str(error))
+        await self.deliveries.end(item, "failed", str(error))
 
-def _address_of(card: Entry) -> str:
-    return f"https://slack.com/archives/{card.channel}/p{card.ts.replace('.', '')}" if card.ts else ""
+    async def _notification(self, delivery: Delivery) -> Notification:
+        run, entry = await self.runs.get(delivery.run_id), await self.board.entry(delivery.incident_number)
+        if run is None or entry is None:
+            raise UpstreamError("rejected", "Its run is no longer in the database.")
+        card = await self.board.entry(entry.under) if entry.placement == "folded" else entry
+        url = f"https://slack.com/archives/{card.channel}/p{card.ts.replace('.', '')}" if card and card.ts else ""
+        key = str(uuid.uuid5(uuid.NAMESPACE_OID, delivery.id))
+        return Notification(id=key, ticket=entry.ticket, report=run.report, card_url=url, is_update=delivery.is_update)

@@ -9,86 +9,56 @@ from agents.models import Chart
 from agents.ports import UpstreamError
 from blocks.charts.chart_image import chart_png
 from blocks.slack.chart import alt_text
-from bot.slack_client.connection import MAY_HAVE_ARRIVED, SLACK_FAILURES, Workspace, error_code, retry_after
-from bot.slack_client.history import find_sent
+from bot.outbox.slack_sender import SlackSender, slack_errors
 from bot.slack_client.uploads import upload
-from storage.drivers.database import now_ms
-from storage.repositories.posts import Post, Posts
+from storage.repositories.posts import Post
 
-_IDLE_SECONDS = 0.5
-_BETWEEN_SECONDS = 1
-_RETRY_SECONDS = 10
-SHARING_SECONDS = 15
-"""Slack shares a file some time after it has answered, so looking for one sooner proves nothing."""
+BETWEEN_SECONDS = 1.0
 
 
-class Charts:
-    def __init__(self, posts: Posts, workspace: Workspace) -> None:
-        self._posts = posts
-        self._workspace = workspace
+class Charts(SlackSender):
+    longest_wait = 10
 
-    async def send_next(self) -> float:
-        """Gives the seconds to wait before the next."""
-        if not (post := await self._posts.next_chart()):
-            return _IDLE_SECONDS
-        try:
-            await (self._settle(post, post.attempted_at) if post.attempted_at else self._share(post))
-        except SLACK_FAILURES as error:
-            if (code := error_code(error)) == "ratelimited":
-                return retry_after(error) or _RETRY_SECONDS
-            if post.attempted_at and code in MAY_HAVE_ARRIVED:
-                await self._posts.postpone(post.key, _RETRY_SECONDS)
-            else:
-                await self._fall_back(post, f"Slack refused it ({code})." if code else "Slack is not answering.")
-        except UpstreamError as error:
-            await self._fall_back(post, str(error))
-        except Exception as error:  # noqa: BLE001  One chart that cannot be drawn must not hold up the rest.
-            await self._fall_back(post, "It could not be drawn.", error)
-        return _BETWEEN_SECONDS
+    async def due(self) -> list[Post]:
+        return [post] if (post := await self.posts.next_chart()) else []
 
-    async def _share(self, post: Post) -> None:
-        content = post.content or {}
+    async def send(self, item: Post) -> None:
+        if item.attempted_at:
+            raise UpstreamError("rejected", "The upload was interrupted.")
+        content = item.content or {}
         chart = Chart.model_validate(content["chart"])
         png = await asyncio.to_thread(chart_png, chart)
         # Until it is completed a file is seen by nobody, so these steps are safe to repeat.
-        file_id = await upload(self._workspace, _file_name(post), png, alt_text(chart))
-        if not await self._posts.begin_attempt(post.key):
-            return
-        try:
-            await self._workspace.client.files_completeUploadExternal(
-                files=[{"id": file_id, "title": chart.title or None}],
-                channel_id=post.channel,
-                thread_ts=post.thread_ts,
-                initial_comment=content["text"],
-            )
-        except SLACK_FAILURES as error:
-            if error_code(error) in MAY_HAVE_ARRIVED:
-                return  # The attempt stays open, and the next turn settles it.
-            await self._posts.end_attempt(post.key)
-            raise
+        with slack_errors():
+            file_id = await upload(self.workspace, _file_name(item), png, alt_text(chart))
+        async with self.marked(item, self.posts.swap_mark):
+            with slack_errors(may_finish_later=True):  # Slack shares a file some time after it has answered.
+                await self.workspace.client.files_completeUploadExternal(
+                    files=[{"id": file_id, "title": chart.title or None}],
+                    channel_id=item.channel,
+                    thread_ts=item.thread_ts,
+                    initial_comment=content["text"],
+                )
         # Slack does not say which message it made, so the file's id stands for it.
-        await self._posts.mark_sent(post, post.channel, file_id, post.revision)
+        await self.posts.mark_sent(item, item.channel, file_id, item.revision)
+        await asyncio.sleep(BETWEEN_SECONDS)
 
-    async def _settle(self, post: Post, attempted_at: int) -> None:
-        if (wait := SHARING_SECONDS - (now_ms() - attempted_at) / 1000) > 0:
-            await self._posts.postpone(post.key, wait)
-            return
+    def is_it(self, post: Post, message: dict[str, Any]) -> bool:
+        is_ours = bool(message.get("bot_id")) or message.get("user") == self.workspace.bot_user_id
+        return is_ours and any(file.get("name") == _file_name(post) for file in message.get("files", []))
 
-        def is_it(message: dict[str, Any]) -> bool:
-            is_ours = bool(message.get("bot_id")) or message.get("user") == self._workspace.bot_user_id
-            return is_ours and any(file.get("name") == _file_name(post) for file in message.get("files", []))
-
-        if ts := await find_sent(self._workspace.client, post, attempted_at, is_it):
-            await self._posts.mark_sent(post, post.channel, ts, post.revision)
+    async def postpone(self, item: Post, error: UpstreamError, seconds: float) -> None:
+        if error.failure == "rate_limited":
+            await asyncio.sleep(seconds)  # It speaks for every chart.
+        elif (now := await self.posts.get(item.id)) and now.attempted_at:
+            await self.posts.postpone(item, seconds)
         else:
-            await self._fall_back(post, "The upload was interrupted.")
+            await self.give_up(item, error)
 
-    async def _fall_back(self, post: Post, reason: str, error: Exception | None = None) -> None:
-        log_event(
-            "chart_sent_as_text", logging.WARNING, error=error, reason=reason, incident_number=post.incident_number
-        )
-        await self._posts.drop_picture(post)
+    async def give_up(self, item: Post, error: UpstreamError) -> None:
+        log_event("chart_sent_as_text", logging.WARNING, reason=str(error), incident_number=item.incident_number)
+        await self.posts.drop_picture(item)
 
 
 def _file_name(post: Post) -> str:
-    return f"{post.key.replace(':', '-')}.png"
+    return f"{post.id.replace(':', '-')}.png"

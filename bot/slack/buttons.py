@@ -27,7 +27,6 @@ from blocks.slack.thread import edited_note_reply
 from bot.slack.acknowledging import answer_privately, open_view
 from bot.slack_client.access import Access
 from bot.slack_client.connection import Workspace
-from bot.workflows.engine import Engine
 from storage.repositories.proposals import Decision
 from storage.store import Store
 
@@ -39,7 +38,6 @@ class Buttons:
     workspace: Workspace
     access: Access
     store: Store
-    engine: Engine
     mode: OperatingMode
 
     def listen(self, app: AsyncApp) -> None:
@@ -80,8 +78,6 @@ class Buttons:
         if not await self.store.proposals.decide(proposal_id, Decision(state, user, redact(name), note), reply):
             return _why_closed(await self.store.proposals.get(proposal_id))
         log_event("decision_made", proposal_id=proposal_id, decision=state, user=user)
-        if state == "approved":
-            await self.engine.start_apply(proposal_id)
         return None
 
     async def _approve_edited(self, body: Body, proposal_id: str, note: str) -> str | None:

@@ -18,7 +18,6 @@ from bot.actions.proposing import Proposing
 from bot.slack.acknowledging import answer_privately, open_view
 from bot.slack_client.access import Access
 from bot.slack_client.connection import Workspace
-from bot.workflows.engine import Engine
 from storage.repositories.fixes import Move
 from storage.store import Store
 
@@ -33,7 +32,6 @@ class FixButtons:
     workspace: Workspace
     access: Access
     store: Store
-    engine: Engine
     proposing: Proposing
     escalate_to: Sequence[str]
 
@@ -77,10 +75,7 @@ class FixButtons:
     async def _approve(self, body: Body, fix: Fix) -> str | None:
         user = body["user"]["id"]
         approval = Move("approved", f"Approved: {fix.plan.action.summary}.", user)
-        if not await self.store.fixes.move(fix, approval, decided_by=user, detail=""):
-            return _TOO_LATE
-        await self.engine.start_fix(fix.id)
-        return None
+        return None if await self.store.fixes.move(fix, approval, decided_by=user, detail="") else _TOO_LATE
 
     async def _reject(self, body: Body, fix: Fix) -> str | None:
         user = body["user"]["id"]

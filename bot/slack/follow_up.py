@@ -12,7 +12,6 @@ from agents.redaction.masking import redact
 from blocks.documents.postmortem import postmortem
 from blocks.slack.filing import FILE_AS_PROBLEM, FILE_IN_JIRA, draft_reply, incident_document
 from blocks.slack.ticket import OPEN_INCIDENT, filing_line
-from bot.common.background import Work
 from bot.outbox.filer import Filer
 from bot.settings.config import Config
 from bot.slack.acknowledging import answer_privately
@@ -48,8 +47,7 @@ class FollowUp:
         self._trackers = _trackers(config, servicenow, cleanup)
         offered: list[FilingKind] = [kind for kind in self._trackers if kind != "incident" and mode != "inform"]
         self._filings = Filings(store.database, partial(draft_reply, offered))
-        self.works: list[Work] = [Filer(self._filings, self._trackers, mode).file_due]
-        """Each runs in a task of its own, on the leader only."""
+        self.filer = Filer(self._filings, self._trackers, mode)
 
     def listen(self, app: AsyncApp) -> None:
         async def on_click(ack: AsyncAck, respond: AsyncRespond, body: Body, action: Body) -> None:

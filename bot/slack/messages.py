@@ -4,11 +4,10 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
-from slack_bolt.async_app import AsyncApp, AsyncBoltContext
+from slack_bolt.async_app import AsyncApp
 
 from agents.redaction.masking import redact
 from bot.slack.addressing import as_typed, question_for_aria
-from bot.workflows.engine import Engine
 from storage.repositories.questions import Question
 from storage.store import Store
 
@@ -21,21 +20,16 @@ _FROM_A_PERSON = (None, "thread_broadcast", "file_share")
 class Messages:
     bot_user_id: str
     store: Store
-    engine: Engine
 
     def listen(self, app: AsyncApp) -> None:
         # Bolt acknowledges an event before its listener runs, but after the listener's middleware.
-        async def store_first(
-            event: dict[str, Any], context: AsyncBoltContext, next_: Callable[[], Awaitable[None]]
-        ) -> None:
+        async def store_first(event: dict[str, Any], next_: Callable[[], Awaitable[None]]) -> None:
             if question := await self._question_in(event):
                 await self.store.questions.add(question)
-                context["question_id"] = question.id
             await next_()
 
-        async def on_message(context: AsyncBoltContext) -> None:
-            if question_id := context.get("question_id"):
-                await self.engine.start_answer(question_id)
+        async def on_message() -> None:
+            """The stored question is all that the engine needs."""
 
         # The manifest asks for messages alone. An app that also subscribes to mentions gets each one twice.
         for event_type in ("message", "app_mention"):

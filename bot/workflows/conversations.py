@@ -46,8 +46,10 @@ class Conversations:
             await self._respond(question)
         except UpstreamError as error:
             await self._say(question, Answer(text=str(error)))
-        except Exception as error:  # noqa: BLE001  Otherwise the question would be tried again for ever.
-            log_event("question_failed", logging.ERROR, error=error)
+
+    async def give_up(self, question_id: str, activity: str, reason: str) -> None:
+        log_event("question_failed", logging.ERROR, reason=reason)
+        if question := await self.store.questions.get(question_id):
             await self._say(question, Answer(text="That failed inside ARIA, and its log has the reason."))
 
     async def _is_refused(self, question: Question, about: str) -> bool:

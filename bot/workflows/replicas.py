@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 
 from agents.common.events import log_event
-from bot.common.background import Work, in_background, repeat
+from bot.dispatch.dispatcher import Lease, in_background, repeat
 from bot.settings.environment import Environment
 from bot.wiring.stores import open_database
 from bot.workflows.engine import Engine
@@ -19,37 +19,6 @@ _BEATS_WITHIN_THE_LIMIT = 6
 _SHARE_OF_THE_LEASE_USED = 2 / 3
 """The rest is for a request that is already on its way to land before another replica leads."""
 _LEAVING_SECONDS = 2
-
-
-class Lease:
-    """The right to do what only one replica may do at a time."""
-
-    def __init__(self) -> None:
-        self._held, self._lost = asyncio.Event(), asyncio.Event()
-        self._expiry: asyncio.TimerHandle | None = None
-
-    def is_held(self) -> bool:
-        return self._held.is_set()
-
-    def hold(self, seconds: float | None = None) -> None:
-        """For ever, if no time is given."""
-        if self._expiry:
-            self._expiry.cancel()
-        self._expiry = None if seconds is None else asyncio.get_running_loop().call_later(seconds, self.lose)
-        self._lost.clear()
-        self._held.set()
-
-    def lose(self) -> None:
-        if self.is_held():
-            log_event("lease_lost")
-        self._held.clear()
-        self._lost.set()
-
-    async def repeat_while_held(self, work: Work) -> None:
-        while True:
-            await self._held.wait()
-            async with in_background(repeat(work)):
-                await self._lost.wait()
 
 
 class Replica:
@@ -85,13 +54,10 @@ class Replica:
         is_steady = now - self._last_beat <= self._limit / 2 and now - self._steady_since >= self._limit
         return dead if is_steady else set()
 
-    def taking_over(self, engine: Engine) -> Work:
-        async def take_over() -> float:
-            if dead := await self.dead_among(await engine.busy_replicas()):
-                log_event("runs_taken_over", replicas=sorted(dead), runs=await engine.take_over(dead))
-            return self._limit / _BEATS_WITHIN_THE_LIMIT
-
-        return take_over
+    async def take_over(self, engine: Engine) -> float:
+        if dead := await self.dead_among(await engine.busy_replicas()):
+            log_event("runs_taken_over", replicas=sorted(dead), runs=await engine.take_over(dead))
+        return self._limit / _BEATS_WITHIN_THE_LIMIT
 
     async def leave(self) -> None:
         """Spares the others the wait. If the database is away, the heartbeat runs out instead."""
@@ -113,11 +79,3 @@ async def joined(environment: Environment, limit_seconds: float) -> AsyncIterato
         stack.push_async_callback(replica.leave)
         await stack.enter_async_context(in_background(repeat(replica.beat)))
         yield replica
-
-
-def lease_of(replica: Replica | None) -> Lease:
-    if replica:
-        return replica.lease
-    unopposed = Lease()
-    unopposed.hold()
-    return unopposed

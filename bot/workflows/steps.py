@@ -1,11 +1,12 @@
 """The three coarse steps of a run. Each takes an id, keeps its result in the store, and may safely run twice."""
 
+import asyncio
 import time
+from collections import deque
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
-from functools import partial
 
 from agents.advisers.storms import Profile
 from agents.common.events import log_event
@@ -13,16 +14,20 @@ from agents.common.windows import MARGIN
 from agents.models import AgentStep, Finding, Report
 from agents.pipeline import Pipeline
 from agents.ports import Progress
+from blocks.common.kit import notice
 from blocks.common.phrases import failures
 from blocks.documents.work_note import work_note
 from blocks.slack.chart import chart_reply
 from blocks.slack.thread import verdict_reply, verdict_stands_reply
 from bot.actions.proposing import Proposing
+from bot.dispatch.dispatcher import in_background
 from bot.observability.logs import run_context
 from bot.observability.run_record import log_end, log_start
+from storage.drivers.database import StorageError
 from storage.repositories.runs import Announcement, Run
 from storage.store import Store
 
+_PROGRESS_SECONDS = 0.5
 _LONGEST_OUTAGE = timedelta(hours=1)
 
 
@@ -38,9 +43,8 @@ class TriageSteps:
             if run:
                 log_start(run)
                 report = self.pipeline.begin_again(run.report)
-                report = await self.pipeline.diagnose(
-                    report, run.window, self._progress(run), self.store.ledger(run_id)
-                )
+                async with self._progress(run) as progress:
+                    report = await self.pipeline.diagnose(report, run.window, progress, self.store.ledger(run_id))
                 await self.store.runs.save_progress(run_id, report)
                 # No other ticket is folded under this one on a caller's word.
                 own = Report(incident=report.incident) if report.supplied else report
@@ -52,7 +56,10 @@ class TriageSteps:
             entry = run and await self.store.board.entry(run.incident_number)
             # The card that a ticket is folded under has paid for the model already.
             if run and entry and entry.placement != "folded" and await self._has_new_evidence(run):
-                await self.pipeline.investigate(run.report, self._progress(run), self.store.ledger(run_id))
+                async with self._progress(run) as progress:
+                    report = await self.pipeline.investigate(run.report, progress, self.store.ledger(run_id))
+                if report is not run.report:
+                    await self.store.runs.save_progress(run_id, report)
 
     async def conclude(self, run_id: str) -> None:
         async with self._while_running(run_id) as run:
@@ -68,6 +75,21 @@ class TriageSteps:
                 await self.store.runs.finish(run, announcement, remark)
                 log_end(run)
 
+    async def give_up(self, run_id: str, activity: str, reason: str) -> None:
+        """It does as little as it can, since the rest has just failed. An unseen run leaves the card alone."""
+        async with self._while_running(run_id) as run:
+            if run:
+                failed = AgentStep(agent="Triage", state="failed", detail=f"Step: {activity}. {reason}")
+                ended = [step for step in run.report.steps if step.state in ("done", "failed")]
+                report = run.report.model_copy(update={"final": True, "steps": (*ended, failed)})
+                run, said = replace(run, report=report, status="partial"), notice(f"Triage failed. {failed.detail}")
+                if (shown := await self.store.runs.shown(run.incident_number)) and shown.run_id == run_id:
+                    await self.store.board.give_card(run.incident_number)
+                    await self.store.runs.finish(run, Announcement(said, None))
+                else:
+                    await self.store.runs.finish(run, None, said if run.requested_by else None)
+                log_end(replace(run, ended_at=datetime.now(UTC)))
+
     async def _notify(self, run: Run) -> tuple[Run, Announcement | None]:
         """The notifier's part of a run. The outbox does the sending, at Slack's pace."""
         reason = "there is a verdict" if run.report.finding else "no diagnosis could be made"
@@ -79,8 +101,21 @@ class TriageSteps:
         log_event("agent_completed", agent_name="notifier", duration_ms=step.duration_ms)
         return replace(run, report=run.report.model_copy(update={"steps": (*run.report.steps, step)})), announcement
 
-    def _progress(self, run: Run) -> Progress:
-        return partial(self.store.runs.save_progress, run.run_id)
+    @asynccontextmanager
+    async def _progress(self, run: Run) -> AsyncIterator[Progress]:
+        """Only the latest is saved, and no oftener than a card could show it."""
+        unsaved: deque[Report] = deque(maxlen=1)
+
+        async def note(report: Report) -> None:
+            unsaved.append(report)
+
+        async def save() -> None:
+            while await asyncio.sleep(_PROGRESS_SECONDS, True):
+                with suppress(IndexError, StorageError):
+                    await self.store.runs.save_progress(run.run_id, unsaved.pop())
+
+        async with in_background(save()):
+            yield note
 
     @asynccontextmanager
     async def _while_running(self, run_id: str) -> AsyncIterator[Run | None]:

@@ -6,6 +6,8 @@ import requests
 
 from agents.ports import UpstreamError
 
+LONGEST_TRANSACTION_SECONDS = 300.0
+"""The Table API's quota rule ends one after 60 s, but a site can raise that up to the load balancer's five minutes."""
 _USUAL_PAUSE = 10
 _LONGEST_PAUSE = 3600
 """Quotas are counted by the hour."""
@@ -39,7 +41,9 @@ def from_status(response: requests.Response, action: str) -> UpstreamError:
     if status == HTTPStatus.FORBIDDEN:
         return UpstreamError("forbidden", f"ARIA's ServiceNow account may not {action}; ask an admin for the role.")
     if status == HTTPStatus.REQUEST_TIMEOUT or status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        return UpstreamError("unreachable", f"ServiceNow is not available (HTTP {status}).")
+        return UpstreamError(
+            "unreachable", f"ServiceNow is not available (HTTP {status}).", has_ended=status in (500, 503)
+        )
     return UpstreamError("rejected", f"ServiceNow rejected the request to {action} (HTTP {status}).")
 
 

@@ -7,6 +7,7 @@ from typing import Literal
 from agents.models import Priority
 from agents.models.filing import MARKER, Document, Filed, Filing
 from agents.ports import UpstreamError
+from connectors.servicenow.failures import LONGEST_TRANSACTION_SECONDS
 from connectors.servicenow.query import is_plain, one_of, roughly_after
 from connectors.servicenow.references import is_sys_id
 from connectors.servicenow.row import Row, require_readable
@@ -25,7 +26,7 @@ class NewRecords:
     api: TableApi
     table: Literal["incident", "problem"]
     site_fields: Mapping[str, str]
-    settle_seconds: float = 60
+    settle_seconds: float = LONGEST_TRANSACTION_SECONDS
     """A request that ARIA gave up on may still be running there."""
 
     async def create(self, document: Document, filing_id: str) -> Filed:

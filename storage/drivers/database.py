@@ -1,12 +1,21 @@
 """What the store needs from a driver. Each query is written once, with `:name` parameters."""
 
+import asyncio
+import re
 import time
+from abc import ABC, abstractmethod
+from collections import defaultdict
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from datetime import UTC, datetime
 from typing import Any, Protocol, TypeVar
 
 Result = TypeVar("Result")
 Row = dict[str, Any]
+
+FAILURES = "(failures)"
+"""Can be watched like a table."""
+_WRITTEN_TABLE = re.compile(r"\A\s*(?:INSERT INTO|UPDATE|DELETE FROM) (\w+)")
 
 
 class StorageError(Exception):
@@ -17,14 +26,44 @@ class Query(Protocol):
     def __call__(self, sql: str, /, **parameters: object) -> list[Row]: ...
 
 
-class Database(Protocol):
+class Database(ABC):
+    def __init__(self) -> None:
+        # A connection belongs to the thread that opened it.
+        self._thread = ThreadPoolExecutor(1, thread_name_prefix="store")
+        self._watchers: dict[str, list[asyncio.Event]] = defaultdict(list)
+        self._written: set[str] = set()
+
+    @abstractmethod
     async def rows(self, sql: str, /, **parameters: object) -> list[Row]:
         """One statement, committed by itself."""
 
+    @abstractmethod
     async def transaction(self, work: Callable[[Query], Result]) -> Result:
         """All of its statements, or none."""
 
+    @abstractmethod
     async def close(self) -> None: ...
+
+    def watch(self, *tables: str) -> asyncio.Event:
+        """It is set whenever this process changes a row in one of them."""
+        event = asyncio.Event()
+        for table in tables:
+            self._watchers[table].append(event)
+        return event
+
+    def _note_change(self, sql: str) -> None:
+        self._written.update(_WRITTEN_TABLE.findall(sql))
+
+    async def _on_thread(self, work: Callable[[], Result]) -> Result:
+        try:
+            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+        except StorageError:
+            self._written.add(FAILURES)
+            raise
+        finally:
+            while self._written:
+                for event in self._watchers[self._written.pop()]:
+                    event.set()
 
 
 def now_ms() -> int:
@@ -33,6 +72,10 @@ def now_ms() -> int:
 
 def milliseconds(when: datetime) -> int:
     return round(when.timestamp() * 1000)
+
+
+def ms_from_now(seconds: float) -> int:
+    return now_ms() + round(seconds * 1000)
 
 
 def moment(since_epoch_ms: int) -> datetime:

@@ -1,11 +1,9 @@
 """The PostgreSQL driver. Writes go one at a time across all replicas, as they do in SQLite."""
 
-import asyncio
 import re
 import threading
 import time
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 from decimal import Decimal
 from functools import lru_cache, partial
@@ -15,7 +13,7 @@ import psycopg
 from psycopg.conninfo import conninfo_to_dict, make_conninfo
 from psycopg.rows import dict_row
 
-from storage.drivers.database import Query, Result, Row, StorageError
+from storage.drivers.database import Database, Query, Result, Row, StorageError
 from storage.migrations.schema import MIGRATIONS
 
 MIGRATIONS_TABLE = "aria_migrations"
@@ -38,12 +36,12 @@ _LITERAL_OR_PARAMETER = re.compile(r"'[^']*'|::|:([A-Za-z_]\w*)")
 _WRITES = re.compile(r"\b(INSERT|UPDATE|DELETE|CREATE|ALTER|DROP)\b")
 
 
-class PostgresDatabase:
+class PostgresDatabase(Database):
     _connection: psycopg.Connection[Row]
 
     def __init__(self, url: str) -> None:
+        super().__init__()
         self._settings = _CONNECTION_DEFAULTS | _parsed(url)
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="store")
         self._closing = threading.Event()
 
     @classmethod
@@ -68,9 +66,6 @@ class PostgresDatabase:
         self._closing.set()
         await self._on_thread(lambda: self._connection.close())
         self._thread.shutdown()
-
-    async def _on_thread(self, work: Callable[[], Result]) -> Result:
-        return await asyncio.get_running_loop().run_in_executor(self._thread, work)
 
     def _reconnecting(self, work: Callable[[], Result]) -> Result:
         """Waits out a restart or a failover. Whatever was cut short has been rolled back, so it is done again."""
@@ -106,6 +101,8 @@ class PostgresDatabase:
     def _query(self, sql: str, /, **parameters: object) -> list[Row]:
         values = {name: _storable(value) for name, value in parameters.items()}
         cursor = self._connection.execute(_with_placeholders(sql), values)
+        if cursor.rowcount > 0:
+            self._note_change(sql)
         if cursor.description is None:
             return []
         return [{name: _plain(value) for name, value in row.items()} for row in cursor.fetchall()]

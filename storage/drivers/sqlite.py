@@ -1,26 +1,23 @@
 """The SQLite driver."""
 
-import asyncio
 import sqlite3
 from collections.abc import Callable
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from pathlib import Path
 
 import sqlite_utils
 from filelock import FileLock, Timeout
 
-from storage.drivers.database import Query, Result, Row, StorageError
+from storage.drivers.database import Database, Query, Result, Row, StorageError
 from storage.migrations.schema import MIGRATIONS
 
 _DISK_FAULTS = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN)
 
 
-class SqliteDatabase:
+class SqliteDatabase(Database):
     def __init__(self, path: Path) -> None:
+        super().__init__()
         self.path = path
-        # A connection belongs to the thread that opened it.
-        self._thread = ThreadPoolExecutor(1, thread_name_prefix="store")
         self._lock = FileLock(path.with_suffix(".lock"), timeout=0, thread_local=False)
 
     @classmethod
@@ -36,7 +33,7 @@ class SqliteDatabase:
         return database
 
     async def rows(self, sql: str, /, **parameters: object) -> list[Row]:
-        return await self._on_thread(partial(self._query, sql, **parameters))
+        return await self._on_thread(partial(_on_disk, partial(self._query, sql, **parameters)))
 
     async def transaction(self, work: Callable[[Query], Result]) -> Result:
         def run() -> Result:
@@ -50,29 +47,20 @@ class SqliteDatabase:
                 raise
             return result
 
-        return await self._on_thread(run)
+        return await self._on_thread(partial(_on_disk, run))
 
     async def close(self) -> None:
         await self._on_thread(self._db.close)
         self._thread.shutdown()
         self._lock.release()
 
-    async def _on_thread(self, work: Callable[[], Result]) -> Result:
-        try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
-        except sqlite3.OperationalError as error:
-            if error.sqlite_errorcode & 0xFF not in _DISK_FAULTS:
-                raise
-            raise StorageError(
-                f"ARIA cannot write its database ({error}); free or mend ARIA_DATA_DIR's disk."
-            ) from None
-
     def _query(self, sql: str, /, **parameters: object) -> list[Row]:
-        return list(self._db.query(sql, parameters)) if _gives_rows(sql) else self._execute(sql, parameters)
-
-    def _execute(self, sql: str, parameters: dict[str, object]) -> list[Row]:
-        self._db.execute(sql, parameters)
-        return []
+        changes, cursor = self._db.conn.total_changes, self._db.conn.execute(sql, parameters)
+        names = [column[0] for column in cursor.description or ()]
+        rows = [dict(zip(names, row, strict=True)) for row in cursor]
+        if self._db.conn.total_changes != changes:
+            self._note_change(sql)
+        return rows
 
     def _connect(self, exclusive: bool) -> None:
         try:
@@ -82,6 +70,7 @@ class SqliteDatabase:
             self._db = sqlite_utils.Database(self.path)
             self._db.execute("PRAGMA busy_timeout=30000")
             self._migrate()
+            self._db.conn.isolation_level = None  # A statement outside a transaction commits by itself.
         except Timeout:
             raise StorageError(f"Another ARIA is using {self.path}; stop it, or set another ARIA_DATA_DIR.") from None
         except (OSError, sqlite3.Error) as error:
@@ -99,8 +88,13 @@ class SqliteDatabase:
         migrations.apply(self._db)
 
 
-def _gives_rows(sql: str) -> bool:
-    return sql.lstrip().startswith(("SELECT", "WITH")) or "RETURNING" in sql
+def _on_disk(work: Callable[[], Result]) -> Result:
+    try:
+        return work()
+    except sqlite3.OperationalError as error:
+        if error.sqlite_errorcode & 0xFF not in _DISK_FAULTS:
+            raise
+        raise StorageError(f"ARIA cannot write its database ({error}); free or mend ARIA_DATA_DIR's disk.") from None
 
 
 def _migration(statements: tuple[str, ...]) -> Callable[[sqlite_utils.Database], None]:

@@ -4,6 +4,7 @@ Ids are text, times are milliseconds since the epoch, and JSON is text.
 """
 
 from storage.migrations import tables
+from storage.migrations.attempts import ATTEMPTS
 
 MIGRATIONS: dict[str, tuple[str, ...]] = {
     "001_runs": (
@@ -132,4 +133,5 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
         *tables.ACKNOWLEDGEMENTS,
         *tables.FIXES,
     ),
+    "010_attempts": ATTEMPTS,
 }

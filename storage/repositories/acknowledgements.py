@@ -1,13 +1,25 @@
 """Which tickets autonomous mode has acknowledged, or has left alone. Each is decided once."""
 
 from dataclasses import dataclass
-from datetime import timedelta
+from functools import partial
+from typing import NamedTuple
 
 from agents.models import Incident
 from agents.models.acting import ARIA, Acknowledgement
-from storage.drivers.database import Database, Query, now_ms
+from storage.drivers.database import Database, Query, moment, ms_from_now, now_ms
 from storage.repositories.audit import record
+from storage.repositories.marks import Mark, swap_mark
 from storage.repositories.posts import redraw_card
+
+_STILL_NEW_SECONDS = 3600
+
+
+class NewTicket(NamedTuple):
+    id: str
+    ticket: Incident
+    revision: str | None
+    """The ticket's, when a write was last tried."""
+    attempted_at: Mark
 
 
 @dataclass(frozen=True)
@@ -18,16 +30,29 @@ class Acknowledgements:
         rows = await self._db.rows("SELECT * FROM acknowledgements WHERE incident_number = :number", number=number)
         return Acknowledgement.model_validate(rows[0]) if rows else None
 
-    async def owed(self, within: timedelta, most: int) -> list[Incident]:
+    async def due(self) -> list[NewTicket]:
         """The most urgent first."""
         rows = await self._db.rows(
-            """SELECT ticket FROM incidents LEFT JOIN acknowledgements USING (incident_number)
-               WHERE arrived_at >= :since AND coalesce(state, 'trying') = 'trying'
-               ORDER BY priority, arrived_at LIMIT :most""",
-            since=now_ms() - round(within.total_seconds() * 1000),
-            most=most,
+            """SELECT ticket, revision, attempted_at FROM incidents LEFT JOIN acknowledgements USING (incident_number)
+               WHERE arrived_at >= :since AND (state IS NULL OR (state = 'trying' AND retry_at <= :now))
+               ORDER BY priority, arrived_at LIMIT 8""",
+            since=ms_from_now(-_STILL_NEW_SECONDS),
+            now=now_ms(),
         )
-        return [Incident.model_validate_json(row["ticket"]) for row in rows]
+        return [
+            NewTicket(ticket.number, ticket, row["revision"], row["attempted_at"] and moment(row["attempted_at"]))
+            for row in rows
+            for ticket in [Incident.model_validate_json(row["ticket"])]
+        ]
+
+    async def swap_mark(self, new: NewTicket, before: Mark, at: Mark) -> bool:
+        where = "incident_number = :key AND state = 'trying'"
+        return await self._db.transaction(partial(swap_mark, "acknowledgements", where, new.id, before, at))
+
+    async def postpone(self, new: NewTicket, seconds: float) -> None:
+        sql = """INSERT INTO acknowledgements (incident_number, state, summary, revision, retry_at)
+                 VALUES (:number, 'trying', '', '', :at) ON CONFLICT (incident_number) DO UPDATE SET retry_at = :at"""
+        await self._db.rows(sql, number=new.id, at=ms_from_now(seconds))
 
     async def save(self, number: str, acknowledgement: Acknowledgement, **detail: object) -> None:
         """One with a summary goes in the audit trail and on the card."""

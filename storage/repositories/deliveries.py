@@ -73,12 +73,16 @@ class Delivery:
     run_id: str
     channel: str
     incident_number: str
-    failures: int = 0
     problem: str = ""
     """Why the last try failed."""
     is_update: bool = False
     moot: Ending | None = None
     """Why it should no longer be sent."""
+    attempted_at = None
+
+    @property
+    def id(self) -> str:
+        return f"{self.run_id}:{self.channel}"
 
 
 def queue_notification(query: Query, run_id: str, incident_number: str) -> None:
@@ -143,7 +147,7 @@ class Deliveries:
         if not rows:
             return None
         row = rows[0]
-        facts = row["failures"], row["problem"], bool(row["is_update"]), row["moot"]
+        facts = row["problem"], bool(row["is_update"]), row["moot"]
         return Delivery(row["run_id"], channel, row["incident_number"], *facts)
 
     async def postpone(self, delivery: Delivery, problem: str, seconds: float, channel_pause: float = 0) -> None:

@@ -7,13 +7,13 @@ import json
 import uuid
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 
 from agents.models.acting import ARIA
 from agents.models.filing import RECORD_NAMES, Document, Filed, Filing, FilingKind
 from storage.drivers.database import Database, Query, Row, moment, now_ms
 from storage.repositories import alerts
 from storage.repositories.audit import record
+from storage.repositories.marks import Mark, swap_mark
 from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_post, redraw_card
 
 DrawDraft = Callable[[str, Document, Sequence[Filing]], Content]
@@ -80,27 +80,17 @@ class Filings:
         sql = "SELECT * FROM filings WHERE state = 'waiting' AND retry_at <= :now ORDER BY retry_at LIMIT 8"
         return list(map(filing_of, await self._db.rows(sql, now=now_ms())))
 
-    async def begin_send(self, filing: Filing) -> bool:
-        """False if another process has sent it since it was read."""
+    async def swap_mark(self, filing: Filing, before: Mark, at: Mark) -> bool:
+        """`filing` is as it was before the send. Putting its mark back takes the send off the count."""
 
         def work(query: Query) -> bool:
-            won = query(
-                """UPDATE filings SET sends = sends + 1, attempted_at = :now WHERE id = :id AND state = 'waiting'
-                   AND coalesce(attempted_at, 0) = :before RETURNING 1""",
-                id=filing.id,
-                now=now_ms(),
-                before=_milliseconds(filing.attempted_at) or 0,
-            )
-            if won:
+            sends = filing.sends + (at != filing.attempted_at)
+            won = swap_mark("filings", "id = :key AND state = 'waiting'", filing.id, before, at, query, sends=sends)
+            if won and before == filing.attempted_at:
                 _audit(query, filing, "filing_sent", f"Sent the request for the {RECORD_NAMES[filing.kind]}.")
-            return bool(won)
+            return won
 
         return await self._db.transaction(work)
-
-    async def undo_send(self, filing: Filing) -> None:
-        """The tracker said no, so nothing was made. `filing` is as it was before the send."""
-        sql = "UPDATE filings SET sends = :sends, attempted_at = :before WHERE id = :id"
-        await self._db.rows(sql, id=filing.id, sends=filing.sends, before=_milliseconds(filing.attempted_at))
 
     async def postpone(self, filing: Filing, problem: str, seconds: float) -> None:
         def work(query: Query) -> None:
@@ -199,7 +189,3 @@ def _audit(query: Query, filing: Filing, event: str, summary: str, **detail: str
 
 def _post_key(draft_id: str) -> str:
     return f"draft:{draft_id}"
-
-
-def _milliseconds(time: datetime | None) -> int | None:
-    return round(time.timestamp() * 1000) if time else None

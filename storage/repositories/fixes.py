@@ -37,8 +37,9 @@ class Fixes:
         latest = "incident_number = :number AND state <> 'superseded' ORDER BY proposed_at DESC LIMIT 1"
         return next(iter(await self._where(latest, number=incident_number)), None)
 
-    async def unfinished(self) -> list[str]:
-        return [row["id"] for row in await self._db.rows("SELECT id FROM fixes WHERE state IN ('approved', 'running')")]
+    async def unfinished(self) -> dict[str, int]:
+        rows = await self._db.rows("SELECT id FROM fixes WHERE state IN ('approved', 'running')")
+        return {row["id"]: 1 for row in rows}
 
     async def overdue(self) -> list[Fix]:
         return await self._where("state = 'waiting' AND expires_at <= :now", now=now_ms())

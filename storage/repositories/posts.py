@@ -6,9 +6,11 @@ any number of changes merge into one edit.
 
 import json
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
-from storage.drivers.database import Database, Query, Row, now_ms
+from storage.drivers.database import Database, Query, Row, moment, ms_from_now, now_ms
+from storage.repositories.marks import Mark, swap_mark
 
 Content = dict[str, Any]
 
@@ -18,7 +20,7 @@ SOMEONE_IS_WAITING = 0
 
 @dataclass(frozen=True)
 class Post:
-    key: str
+    id: str
     incident_number: str
     content: Content | None
     channel: str
@@ -26,8 +28,7 @@ class Post:
     thread_ts: str | None
     revision: int
     is_progress: bool
-    attempted_at: int | None
-    """Set while a send's outcome is unknown."""
+    attempted_at: Mark
 
 
 def card_key(incident_number: str) -> str:
@@ -146,7 +147,7 @@ class Posts:
         """What is left is an ordinary reply, which goes when nothing else is waiting."""
         await self._db.rows(
             "UPDATE posts SET content = :words, priority = :priority, attempted_at = NULL WHERE key = :key",
-            key=post.key,
+            key=post.id,
             words=json.dumps({name: part for name, part in (post.content or {}).items() if name != "chart"}),
             priority=_AFTER_EVERY_TICKET,
         )
@@ -158,19 +159,14 @@ class Posts:
     async def unsent(self) -> int:
         return int((await self._db.rows("SELECT count(*) AS n FROM posts WHERE revision > sent_revision"))[0]["n"])
 
-    async def begin_attempt(self, key: str) -> bool:
-        """False if the post has been put to sleep meanwhile."""
-        sql = "UPDATE posts SET attempted_at = :now WHERE key = :key AND revision > 0 RETURNING 1"
-        return bool(await self._db.rows(sql, key=key, now=now_ms()))
-
-    async def end_attempt(self, key: str) -> None:
-        """Slack said no, so nothing arrived."""
-        await self._db.rows("UPDATE posts SET attempted_at = NULL WHERE key = :key", key=key)
-
-    async def postpone(self, key: str, seconds: float) -> None:
-        await self._db.rows(
-            "UPDATE posts SET retry_at = :at WHERE key = :key", key=key, at=now_ms() + round(seconds * 1000)
+    async def swap_mark(self, post: Post, before: Mark, at: Mark) -> bool:
+        """False too if the post has been put to sleep meanwhile."""
+        return await self._db.transaction(
+            partial(swap_mark, "posts", "key = :key AND revision > 0", post.id, before, at)
         )
+
+    async def postpone(self, post: Post, seconds: float) -> None:
+        await self._db.rows("UPDATE posts SET retry_at = :at WHERE key = :key", key=post.id, at=ms_from_now(seconds))
 
     async def mark_sent(self, post: Post, channel: str, ts: str | None, revision: int) -> None:
         """With no `ts`, the post is given up."""
@@ -179,12 +175,12 @@ class Posts:
             query(
                 """UPDATE posts SET channel = :channel, ts = :ts, sent_revision = :revision, attempted_at = NULL
                    WHERE key = :key""",
-                key=post.key,
+                key=post.id,
                 channel=channel,
                 ts=ts,
                 revision=revision,
             )
-            if post.key.startswith(verdict_key("")):
+            if post.id.startswith(verdict_key("")):
                 redraw_card(query, post.incident_number)  # The buttons wait until the note has been shown.
 
         await self._db.transaction(work)
@@ -206,7 +202,7 @@ def _first(rows: list[Row]) -> Post | None:
     row = rows[0]
     is_reply = row["content"] is not None
     return Post(
-        key=row["key"],
+        id=row["key"],
         incident_number=row["incident_number"],
         content=json.loads(row["content"]) if is_reply else None,
         channel=row["card_channel"] or row["channel"],
@@ -214,5 +210,5 @@ def _first(rows: list[Row]) -> Post | None:
         thread_ts=(row["card_ts"] or row["thread_ts"]) if is_reply else None,
         revision=row["revision"],
         is_progress=bool(row["is_progress"]),
-        attempted_at=row["attempted_at"],
+        attempted_at=row["attempted_at"] and moment(row["attempted_at"]),
     )

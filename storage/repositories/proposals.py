@@ -1,6 +1,7 @@
 """Work notes that wait for a decision. A conditional update picks one winner however many people click."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Literal
 
 from agents.models import Proposal, Report
@@ -8,6 +9,7 @@ from agents.models.acting import ARIA
 from agents.remediation.policy import Ruling
 from storage.drivers.database import Database, Query, Row, moment, now_ms
 from storage.repositories.audit import record
+from storage.repositories.marks import Mark, swap_mark
 from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_post, redraw_card
 
 
@@ -37,11 +39,9 @@ class Proposals:
             (await self._db.rows("SELECT count(*) AS n FROM proposals WHERE state = :state", state=state))[0]["n"]
         )
 
-    async def due_to_write(self) -> list[str]:
-        rows = await self._db.rows(
-            "SELECT id FROM proposals WHERE state = 'approved' AND retry_at <= :now", now=now_ms()
-        )
-        return [row["id"] for row in rows]
+    async def due_to_write(self) -> list[Proposal]:
+        sql = "SELECT * FROM proposals WHERE state = 'approved' AND retry_at <= :now ORDER BY retry_at LIMIT 16"
+        return list(map(_proposal, await self._db.rows(sql, now=now_ms())))
 
     async def decide(self, proposal_id: str, decision: Decision, reply: Content | None = None) -> bool:
         """False if it was no longer waiting."""
@@ -107,9 +107,9 @@ class Proposals:
 
         await self._db.transaction(work)
 
-    async def set_write_attempted(self, proposal_id: str, attempted: bool) -> None:
-        sql = "UPDATE proposals SET write_attempted = :attempted WHERE id = :id"
-        await self._db.rows(sql, id=proposal_id, attempted=int(attempted))
+    async def swap_mark(self, proposal: Proposal, before: Mark, at: Mark) -> bool:
+        swap = partial(swap_mark, "proposals", "id = :key AND state = 'approved'", proposal.id, before, at)
+        return await self._db.transaction(partial(swap, write_attempted=int(at is not None)))
 
     async def record_write(
         self,
@@ -178,4 +178,4 @@ def _tell(query: Query, incident_number: str, key: str, reply: Content | None) -
 
 
 def _proposal(row: Row) -> Proposal:
-    return Proposal.model_validate(row | {"decided_at": row["decided_at"] and moment(row["decided_at"])})
+    return Proposal.model_validate(row | {at: row[at] and moment(row[at]) for at in ("decided_at", "attempted_at")})

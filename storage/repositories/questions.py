@@ -59,8 +59,9 @@ class Questions:
         rows = await self._db.rows("SELECT * FROM questions WHERE id = :id", id=question_id)
         return _question(rows[0]) if rows else None
 
-    async def unanswered(self) -> list[str]:
-        return [row["id"] for row in await self._db.rows("SELECT id FROM questions WHERE answer IS NULL")]
+    async def unanswered(self) -> dict[str, int]:
+        """Each with its priority, which is after a fix's."""
+        return {row["id"]: 2 for row in await self._db.rows("SELECT id FROM questions WHERE answer IS NULL")}
 
     async def last_subject(self, conversation: str) -> Subject | None:
         rows = await self._db.rows(

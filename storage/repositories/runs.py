@@ -80,13 +80,13 @@ class Runs:
         sql = "SELECT runs.* FROM runs JOIN incidents ON run_id = shown_run_id ORDER BY started_at DESC LIMIT :limit"
         return list(map(run_of, await self._db.rows(sql, limit=limit)))
 
-    async def unfinished(self) -> list[tuple[str, int]]:
+    async def unfinished(self) -> dict[str, int]:
         """Each one's id and priority."""
         rows = await self._db.rows(
             """SELECT run_id, priority FROM runs JOIN incidents USING (incident_number)
                WHERE status = 'running' ORDER BY started_at"""
         )
-        return [(row["run_id"], row["priority"]) for row in rows]
+        return {row["run_id"]: row["priority"] for row in rows}
 
     async def open_first(self, run: Run, channel: str) -> bool:
         """False if the incident already has a run. A card that a person asked for never waits to be folded."""

@@ -1,13 +1,14 @@
 """From a verdict in the store to the other channels."""
 
+import asyncio
 import json
 from contextlib import AsyncExitStack
 
 import pytest
 
-from bot.common.background import in_background, repeat
+from bot.dispatch.dispatcher import Dispatcher, Lease
 from bot.doctor.channels import check_channels
-from bot.outbox.channels import Channels
+from bot.outbox.channels import start_couriers
 from bot.sandbox.slack import ON_CALL
 from bot.settings.config import Config
 from connectors.notifiers.teams import Teams
@@ -33,8 +34,9 @@ async def store(tmp_path, cleanup):
 
 @pytest.fixture(autouse=True)
 def hurry(monkeypatch):
-    for name in ("_IDLE_SECONDS", "_SECONDS_BETWEEN_SENDS", "_FIRST_RETRY_SECONDS", "_PROBLEMS_READ_EVERY_SECONDS"):
-        monkeypatch.setattr(f"bot.outbox.channels.{name}", 0.02)
+    monkeypatch.setattr("bot.outbox.channels._SENDS_A_MINUTE", 6_000)
+    for name in ("dispatcher._TICK_SECONDS", "sender._FIRST_WAIT_SECONDS"):
+        monkeypatch.setattr(f"bot.dispatch.{name}", 0.02)
 
 
 def config_of(**urls):
@@ -43,11 +45,17 @@ def config_of(**urls):
 
 
 async def leading(config, store, cleanup):
-    channels = Channels(config, store, cleanup)
-    await channels.works[0]()
-    for work in channels.works:
-        await cleanup.enter_async_context(in_background(repeat(work)))
-    return channels
+    listed = store.database.watch("channels")
+    dispatcher = Dispatcher(store.database, cleanup, Lease(is_held=True))
+    start_couriers(config, store.deliveries, store.runs, store.board, dispatcher)
+    await listed.wait()
+
+
+async def problems_once(store, predicate=bool):
+    async with asyncio.timeout(45):
+        while not predicate(problems := await store.deliveries.problems()):  # noqa: ASYNC110
+            await asyncio.sleep(0.02)
+    return problems
 
 
 async def outcomes(store, number):
@@ -61,13 +69,12 @@ async def test_each_channel_fares_alone_and_every_replica_knows_how(store, clean
     shaky = await hook_server(cleanup, {"status": 500}, {"status": 502}, ACCEPTED)
     config = config_of(hung=hung.url, revoked=revoked.url, busy=busy.url, shaky=shaky.url)
     await leading(config, store, cleanup)
-    follower = Channels(config, store, cleanup)
     await announce(store)
 
     await eventually(lambda: len(shaky.requests) == 3 and hung.requests)
-    await eventually(lambda: [each.split()[2] for each in follower.problems()] == ["busy", "revoked"])
-    assert "keeps trying" in follower.problems()[0]
-    assert "did not get INC0000001. Teams answered HTTP 401" in follower.problems()[1]
+    problems = await problems_once(store, lambda all_: [each.split()[2] for each in all_] == ["busy", "revoked"])
+    assert "keeps trying" in problems[0]
+    assert "did not get INC0000001. Teams answered HTTP 401" in problems[1]
     assert await outcomes(store, "INC0000001") == {"revoked": "failed", "shaky": "sent"}
     assert [len(each.requests) for each in (hung, revoked, busy, shaky)] == [1, 1, 1, 3]
     assert CARD_URL in json.dumps(shaky.bodies[-1])
@@ -88,11 +95,11 @@ async def test_a_send_cut_short_is_made_again_with_the_same_id(store, cleanup):
 async def test_an_endless_send_is_cut_off_and_in_the_end_dropped(store, cleanup, monkeypatch):
     monkeypatch.setattr("bot.outbox.channels._LONGEST_SEND_SECONDS", 0.05)
     hook = await hook_server(cleanup, None)
-    channels = await leading(config_of(ops=hook.url), store, cleanup)
+    await leading(config_of(ops=hook.url), store, cleanup)
     await announce(store)
-    await eventually(channels.problems)
+    await problems_once(store)
     await store.database.rows("UPDATE deliveries SET created_at = created_at - :age", age=STALE_AFTER_MS)
-    await eventually(lambda: any("dropped after an hour. Sending did not end" in each for each in channels.problems()))
+    await problems_once(store, lambda problems: "dropped after an hour. Sending did not end" in str(problems))
     assert await outcomes(store, "INC0000001") == {"ops": "stale"}
 
 
@@ -101,9 +108,9 @@ async def test_a_librarys_own_error_is_named_but_not_quoted(store, cleanup, monk
         raise KeyError(SECRET)
 
     monkeypatch.setattr(Teams, "_post", breaks)
-    channels = await leading(config_of(ops=f"http://127.0.0.1:{free_port()}/"), store, cleanup)
+    await leading(config_of(ops=f"http://127.0.0.1:{free_port()}/"), store, cleanup)
     await announce(store)
-    [problem] = await eventually(channels.problems)
+    [problem] = await problems_once(store)
     assert problem.endswith("Sending broke with KeyError.")
     assert SECRET not in caplog.text
 

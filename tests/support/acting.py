@@ -2,7 +2,6 @@
 
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
-from types import SimpleNamespace
 from unittest.mock import AsyncMock
 
 import aiohttp
@@ -65,14 +64,13 @@ class Acting:
         models = build_models(Environment(), config, cleanup)
         chain = build_pipeline(config, build_sources(config, cleanup), InlineWorkers(), (), models, Advisers())
         self._store, self._tickets, self._steps = store, tickets, TriageSteps(store, chain, proposing, timedelta())
-        self.acknowledge = Acknowledging(store, tickets, authority).acknowledge_new
-        self.write = WriteBack(store, tickets, authority).apply
+        self.acknowledge = Acknowledging(store.acknowledgements, tickets, authority).send_due
+        self.write = WriteBack(store, tickets, authority).send_due
         self.fix = Fixing(store, authority, fixers).carry_out
         self.watch = Verifying(store, fixers).watch_fixes
         self.slack, access = Listeners(), Access(workspace, config.slack, store)
-        engine = SimpleNamespace(start_apply=_nothing, start_fix=_nothing)
-        Buttons(workspace, access, store, engine, mode).listen(self.slack)
-        FixButtons(workspace, access, store, engine, proposing, config.slack.approvers).listen(self.slack)
+        Buttons(workspace, access, store, mode).listen(self.slack)
+        FixButtons(workspace, access, store, proposing, config.slack.approvers).listen(self.slack)
 
     async def triage(self, number):
         run = Run.new(self._steps.chain.begin(await self._tickets.get(number)), "command", "U1")

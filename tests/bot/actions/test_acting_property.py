@@ -137,9 +137,9 @@ class Story:
     async def work(self):
         """Every step is tried on every row, as if the engine had replayed them all."""
         await self.bot.acknowledge()
-        for table, step, copies in [("proposals", self.bot.write, 1), ("fixes", self.bot.fix, 2)]:
-            for row in await self.store.database.rows(f"SELECT id FROM {table} ORDER BY rowid"):
-                await asyncio.gather(*(step(row["id"]) for _ in range(copies)))
+        await asyncio.gather(self.bot.write(), self.bot.write())
+        for row in await self.store.database.rows("SELECT id FROM fixes ORDER BY rowid"):
+            await asyncio.gather(self.bot.fix(row["id"]), self.bot.fix(row["id"]))
         await self.bot.watch()
 
     async def pause(self):

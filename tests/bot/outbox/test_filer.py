@@ -50,7 +50,7 @@ async def desk(request, tmp_path):
         async def turn(mode="hitm", minutes_later=0, trackers=None):
             sql = "UPDATE filings SET retry_at = 0, attempted_at = attempted_at - :passed"
             await database.rows(sql, passed=minutes_later * 60_000)
-            await Filer(filings, {kind: tracker} if trackers is None else trackers, mode).file_due()
+            await Filer(filings, {kind: tracker} if trackers is None else trackers, mode).send_due()
             return filing_of((await database.rows("SELECT * FROM filings"))[0])
 
         click = partial(filings.request, kind, DOCUMENT, APPROVER)
@@ -78,7 +78,7 @@ async def test_a_request_that_never_arrived_goes_again_but_only_after_a_wait(des
     await desk.turn()
     assert "looking for it" in (await desk.turn()).problem
     assert not desk.records()
-    assert (await desk.turn(minutes_later=3)).state == "filed"
+    assert (await desk.turn(minutes_later=6)).state == "filed"
     assert len(desk.records()) == 1
 
 

@@ -10,8 +10,9 @@ import pytest
 
 from blocks.common.kit import notice
 from blocks.slack.chart import chart_reply
-from bot.common.background import in_background
+from bot.dispatch.dispatcher import in_background
 from bot.doctor.slack import BOT_SCOPES, check_slack
+from bot.outbox.charts import Charts
 from bot.outbox.slack import Outbox
 from bot.sandbox.serving import serve
 from bot.sandbox.slack import ALERTS, SlackSandbox
@@ -40,8 +41,9 @@ async def hurried(work):
 
 @pytest.fixture
 async def site(tmp_path, monkeypatch, request):
-    monkeypatch.setattr("bot.outbox.charts.SHARING_SECONDS", 0.05)
-    monkeypatch.setattr("bot.outbox.charts._RETRY_SECONDS", 0.05)
+    monkeypatch.setattr("bot.outbox.slack_sender.SETTLE_SECONDS", 0.05)
+    monkeypatch.setattr("bot.outbox.charts.BETWEEN_SECONDS", 0)
+    monkeypatch.setattr("bot.dispatch.sender._FIRST_WAIT_SECONDS", 0.05)
     slack = SlackSandbox(getattr(request, "param", None), rate_limits=False)
     store = Store(await SqliteDatabase.open(tmp_path / "aria.db"))
     async with serve(slack.app) as url, aiohttp.ClientSession() as session:
@@ -52,8 +54,8 @@ async def site(tmp_path, monkeypatch, request):
 
         @asynccontextmanager
         async def sending():
-            outbox = Outbox(store, workspace, PlainCards())
-            async with in_background(hurried(outbox.send_next)), in_background(hurried(outbox.charts.send_next)):
+            outbox, charts = Outbox(store.posts, store.runs, workspace, PlainCards()), Charts(store.posts, workspace)
+            async with in_background(hurried(outbox.send_due)), in_background(hurried(charts.send_due)):
                 yield
 
         async def announce(number="INC0010001"):

@@ -80,7 +80,7 @@ async def test_an_opened_ticket_belongs_to_its_alert_from_before_the_reply(store
     number = await alerts.fire("Alertmanager", "disk", "a", OPENED)
     await filings.request("incident", await on_the_board(store, number), APPROVER)
     (filing,) = await filings.due()
-    assert [await filings.begin_send(filing), await filings.begin_send(filing)] == [True, False]
+    assert [await filings.swap_mark(filing, None, LATER) for _ in range(2)] == [True, False]
     ticket = an_incident(description=f"{MARKER}{filing.id}")
     assert await store.board.alert_behind(ticket) == number
 

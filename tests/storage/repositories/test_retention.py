@@ -86,7 +86,7 @@ async def test_pruning_drops_evidence_and_words_and_keeps_verdicts_decisions_and
         assert (await store.runs.get(spared.run_id)).report.evidence.patterns
     assert (await store.proposals.get(old.run_id)).decided_by == "U1"
     assert await store.questions.get("answered") is await store.posts.get("answer:answered") is None
-    assert await store.questions.unanswered() == ["open"]
+    assert await store.questions.unanswered() == {"open": 2}
     assert not await store.runs.open_first(Run.new(old.report, "poll"), "C1")
 
 

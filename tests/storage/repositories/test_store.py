@@ -61,11 +61,11 @@ async def test_the_urgent_card_goes_first_and_a_change_during_a_send_is_not_lost
     await store.runs.open_first(new_run("INC0000001", "P4"), "C1")
     await store.runs.open_first(urgent := new_run("INC0000002", "P1"), "C1")
     post = await store.posts.next_message()
-    assert post.key == card_key("INC0000002")
+    assert post.id == card_key("INC0000002")
 
     await store.runs.save_progress(urgent.run_id, urgent.report)
     await store.posts.mark_sent(post, "C1", "1.0", post.revision)
-    assert (await store.posts.next_edit()).key == post.key
+    assert (await store.posts.next_edit()).id == post.id
 
 
 async def test_a_failed_transaction_leaves_nothing(database, store):
