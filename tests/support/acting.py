@@ -73,7 +73,7 @@ class Acting:
         FixButtons(workspace, access, store, proposing, config.slack.approvers).listen(self.slack)
 
     async def triage(self, number):
-        run = Run.new(self._steps.chain.begin(await self._tickets.get(number)), "command", "U1")
+        run = Run.new(self._steps.pipeline.begin(await self._tickets.get(number)), "command", "U1")
         if not await self._store.runs.open_first(run, "C1"):
             await self._store.runs.open_again(run, {"text": "again", "blocks": []})
         for step in (self._steps.diagnose, self._steps.investigate, self._steps.conclude):
