@@ -11,6 +11,7 @@ Fit = tuple[str, ...]
 
 _SHORTEST = 3
 _WORD = re.compile(r"[\w-]+")
+_SEVERAL_WORDS = re.compile(r"[^\W_][ _.-]+[^\W_]|[a-z][A-Z\d]")
 _OOZIE = re.compile(r"oozie:(?:launcher|action):T=[^:]*:W=(.+?):A=")
 _FILE_ENDING = re.compile(r"\.(?:py|jar|sh|log|out|err)(?:[.-][\d-]{1,20})?(?:\.(?:gz|bz2|xz|zst))?$")
 _DATE = re.compile(r"[\W_]{1,3}20\d\d-?\d\d-?\d\d[\dT:_ .+-]{0,30}$")
@@ -28,6 +29,11 @@ def job_name(name: str) -> str:
 def same_name(one: str, other: str) -> bool:
     """Whatever their case, spaces, hyphens and underscores."""
     return _letters(one) == _letters(other)
+
+
+def is_distinct(name: str, incident: Incident) -> bool:
+    """Whether it is safe to take a ticket's word for this name. One such as `orders` is also just a word."""
+    return bool(_SEVERAL_WORDS.search(_TAG.sub("", job_name(name)))) or same_name(name, incident.ci)
 
 
 def jobs_named(incident: Incident, names: Iterable[str]) -> list[Fit]:

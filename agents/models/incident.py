@@ -20,6 +20,8 @@ class Reference(Value):
     value: str
     within: str = ""
     """What the id belongs to, where it means nothing alone: a run's DAG, a step's cluster."""
+    rivals: tuple[str, ...] = ()
+    """The names of all the jobs that the ticket's words fit, when this is only one of them."""
 
 
 class Incident(Value):

@@ -21,7 +21,7 @@ class Fixer(Protocol):
     async def watch(self, action: Action, receipt: str) -> Observation:
         """One look at the platform's own state. The receipt is empty if the run's reply was lost."""
 
-    async def check(self) -> None:
-        """Prove the credentials without changing anything, for `aria doctor`."""
+    async def check(self) -> str | None:
+        """Prove the credentials without changing anything, for `aria doctor`. It may say what it saw."""
 
     async def close(self) -> None: ...

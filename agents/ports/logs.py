@@ -92,9 +92,10 @@ class LogSource(Protocol):
     def open(self, query: LogQuery) -> AbstractAsyncContextManager[LogListing]:
         """The target's logs, readable until the context ends. Raises `UpstreamError` when it could not look."""
 
-    async def check(self) -> None:
-        """Prove the settings and credentials as cheaply as it can, for `aria doctor`. Raises `UpstreamError`."""
+    async def check(self) -> str | None:
+        """One small real read for `aria doctor`. It may give a sentence on what it saw. Raises `UpstreamError`."""
         await self.known_hosts()
+        return None
 
     async def close(self) -> None:
         return None

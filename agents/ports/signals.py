@@ -18,8 +18,8 @@ class SignalSource(Protocol):
         """Whole traces, a bounded number of them."""
         return ()
 
-    async def check(self) -> None:
-        """Prove the settings and credentials as cheaply as it can, for `aria doctor`."""
+    async def check(self) -> str | None:
+        """One small real read for `aria doctor`. It may give a sentence on what it saw."""
 
     async def close(self) -> None:
         return None

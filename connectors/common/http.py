@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Awaitable, Callable, Iterator, Mapping
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
@@ -90,6 +90,7 @@ class Reply:
     body: bytes
     is_cut: bool = False
     """The body reached the size limit."""
+    cookies: Mapping[str, str] = field(default_factory=dict)
 
     def json(self) -> Any:
         if self.is_cut:
@@ -192,7 +193,9 @@ class HttpClient:
                     if keep_end:
                         del body[: -most_bytes - 1]
                 kept = body[-most_bytes:] if keep_end else body[:most_bytes]
-                return Reply(self._service, response.status, response.headers, bytes(kept), len(body) > most_bytes)
+                cookies = {name: cookie.value for name, cookie in response.cookies.items()}
+                is_cut = len(body) > most_bytes
+                return Reply(self._service, response.status, response.headers, bytes(kept), is_cut, cookies)
         except TimeoutError:
             raise UpstreamError(
                 "timeout", f"{self._service} did not answer in {settings.timeout_seconds:g} s."
@@ -223,7 +226,7 @@ def _failure(reply: Reply, sent: Headers) -> UpstreamError:
     said = "" if reply.body.lstrip().startswith(b"<") else reply.body[:2000].decode(errors="replace")
     for name, value in sent.items():
         # A server may quote the credential that it did not like, in no shape that redaction knows.
-        if re.search("(?i)authorization|token|key", name) and value.strip():
+        if re.search("(?i)authorization|token|key|cookie", name) and value.strip():
             said = said.replace(value.split()[-1], "…")
     said = " ".join(redact(said).split())
     return UpstreamError("rejected", f"{reply.service} answered HTTP {reply.status}{said and ': '}{said[:160]}.")

@@ -2,14 +2,20 @@
 
 import json
 from collections.abc import Mapping, Sequence
+from typing import TypeGuard
 
-from agents.models import ParameterValue
+from agents.models import ParameterValue, Reference
 from agents.ports import UpstreamError
 from agents.redaction.masking import redact
 from connectors.fixes.settings import FixSettings
 
 _MOST_NAMED = 5
 _MOST_QUOTED = 300
+
+
+def is_sure(reference: Reference | None) -> TypeGuard[Reference]:
+    """Where a ticket's words fit several jobs, a fix could only guess."""
+    return reference is not None and not reference.rivals
 
 
 def chosen_values(settings: FixSettings, given: Mapping[str, ParameterValue]) -> dict[str, ParameterValue]:

@@ -10,7 +10,7 @@ from agents.models import Action, Observation, Parameter, ParameterValue, Refere
 from agents.models.base import Value
 from agents.ports import UpstreamError
 from connectors.common.network import Network
-from connectors.fixes.actions import chosen_values, shown_post, tasks_named
+from connectors.fixes.actions import chosen_values, is_sure, shown_post, tasks_named
 from connectors.fixes.settings import FixSettings
 from connectors.logs.airflow.api import ANY, Api, DagRun, TaskInstance, clear_path, stamp
 from connectors.logs.airflow.session import Session
@@ -66,7 +66,7 @@ class AirflowClear:
         self._api = Api(self._session)
 
     def applies_to(self, target: Target) -> bool:
-        return target.reference is not None and is_dag_or_run(target.reference)
+        return is_sure(target.reference) and is_dag_or_run(target.reference)
 
     async def prepare(self, target: Target, parameters: Mapping[str, ParameterValue]) -> Action | None:
         downstream = bool(chosen_values(self._settings, parameters)["downstream"])
@@ -102,8 +102,8 @@ class AirflowClear:
             return Observation(state="running", detail=f"The run is {run.state}.")
         return await self._outcome(clear, run)
 
-    async def check(self) -> None:
-        await self._api.runs(ANY, {}, most=1)
+    async def check(self) -> str:
+        return await self._api.check()
 
     async def close(self) -> None:
         await self._session.close()

@@ -10,7 +10,7 @@ from agents.models import Action, Observation, Parameter, ParameterValue, Refere
 from agents.models.base import Value
 from agents.ports import UpstreamError
 from connectors.common.network import Network
-from connectors.fixes.actions import chosen_values, quoted, shown_post
+from connectors.fixes.actions import chosen_values, is_sure, quoted, shown_post
 from connectors.fixes.settings import FixSettings
 from connectors.logs.data_factory.api import Factory, FactoryAccess, Run
 from connectors.logs.data_factory.source import is_pipeline_or_run
@@ -51,7 +51,7 @@ class DataFactoryRerun:
         self._factory = Factory(settings, network)
 
     def applies_to(self, target: Target) -> bool:
-        return target.reference is not None and is_pipeline_or_run(target.reference)
+        return is_sure(target.reference) and is_pipeline_or_run(target.reference)
 
     async def prepare(self, target: Target, parameters: Mapping[str, ParameterValue]) -> Action | None:
         from_failure = bool(chosen_values(self._settings, parameters)["from_failure"])
@@ -89,8 +89,8 @@ class DataFactoryRerun:
                 return Observation(state="cannot_tell", detail=f"The new run {run.id} was cancelled.")
         return Observation(state="running", detail=f"The new run {run.id} is in state {run.status}.")
 
-    async def check(self) -> None:
-        await self._factory.check()
+    async def check(self) -> str:
+        return await self._factory.check()
 
     async def close(self) -> None:
         await self._factory.close()

@@ -8,7 +8,7 @@ from pydantic import JsonValue
 from agents.models import Action, Observation, Parameter, ParameterValue, Target
 from agents.models.base import Value
 from connectors.common.network import Network
-from connectors.fixes.actions import chosen_values, quoted, shown_post, tasks_named
+from connectors.fixes.actions import chosen_values, is_sure, quoted, shown_post, tasks_named
 from connectors.fixes.settings import FixSettings
 from connectors.logs.databricks.api import REPAIR_PATH, Api
 from connectors.logs.databricks.settings import DatabricksAccess
@@ -51,7 +51,7 @@ class DatabricksRepair:
         self._api = Api(settings, network)
 
     def applies_to(self, target: Target) -> bool:
-        return target.reference is not None and is_run(target.reference)
+        return is_sure(target.reference) and is_run(target.reference)
 
     async def prepare(self, target: Target, parameters: Mapping[str, ParameterValue]) -> Action | None:
         downstream = bool(chosen_values(self._settings, parameters)["downstream"])
@@ -85,8 +85,8 @@ class DatabricksRepair:
         detail = f"The repair ended as {state.result_state or state.life_cycle_state}{quoted(state.state_message)}"
         return Observation(state="cannot_tell" if state.result_state == "CANCELED" else "still_failing", detail=detail)
 
-    async def check(self) -> None:
-        await self._api.jobs(most_pages=1)
+    async def check(self) -> str:
+        return await self._api.check()
 
     async def close(self) -> None:
         await self._api.close()

@@ -1,18 +1,21 @@
 """What the sources that know runs have in common: which work a ticket names, and which of its runs it is about."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import UTC, datetime, timedelta
-from itertools import accumulate
-from typing import Protocol, TypeVar
+from typing import Protocol, Self, TypeVar
 
-from agents.models import Window
+from agents.common.job_names import Fit
+from agents.common.references import references_of
+from agents.models import Incident, Reference, Window
 from agents.ports import UpstreamError
 
 MOST_FOUND = 3
 LOOK_BACK = timedelta(hours=24)
 """People often open the ticket hours after the run failed."""
+GOOD_RUNS = 3
+"""How many earlier runs a run is compared with."""
+_SHORTLY = timedelta(hours=12)
 
 
 class Run(Protocol):
@@ -25,6 +28,10 @@ class Run(Protocol):
     @property
     def has_succeeded(self) -> bool: ...
 
+    @property
+    def was_stopped(self) -> bool:
+        """Skipped, cancelled or killed."""
+
 
 SomeRun = TypeVar("SomeRun", bound=Run)
 
@@ -35,36 +42,35 @@ def edges(window: Window) -> tuple[datetime, datetime]:
 
 
 def latest_failure(newest_first: Iterable[SomeRun], window: Window) -> SomeRun | None:
-    """A failure from before the window counts only while no later run has succeeded."""
-    earliest = edges(window)[0] - LOOK_BACK
+    """A failure from before the window counts only while no later run has succeeded.
+
+    A run that was skipped or cancelled gives way to one that really failed shortly before, which is mostly why.
+    """
+    earliest, stopped = edges(window)[0] - LOOK_BACK, None
     for run in newest_first:
         if run.has_failed and (run.ended is None or run.ended >= earliest):
-            return run
+            if not run.was_stopped:
+                return run
+            if stopped is None:
+                stopped, earliest = run, max(earliest, (run.ended or edges(window)[1]) - _SHORTLY)
         if run.has_succeeded:
-            earliest = edges(window)[0]
-    return None
+            earliest = max(earliest, edges(window)[0])
+    return stopped
 
 
-def named_in(text: str, names: Iterable[str]) -> list[str]:
-    """Those that the text names, in its order, however it spaces them: "Orders daily" names `orders_daily`.
+def ids_in(incident: Incident, *kinds: str) -> list[Reference]:
+    """A source that is given an id looks for nothing by name, which could only lead to another run."""
+    return [reference for reference in references_of(incident) if reference.kind in kinds]
 
-    Part of an id, or of a longer name, does not count: neither that nor `orders_v2` names `orders`.
-    """
-    words = [_letters(word) for word in re.findall(r"[\w-]+", text)]
-    letters, breaks = "".join(words), {0, *accumulate(map(len, words))}
-    spans = [
-        (match.start(), match.end(), name)
-        for name in set(names)
-        if len(wanted := _letters(name)) > 2 and wanted in letters
-        for match in re.finditer(re.escape(wanted), letters)
-        if match.start() in breaks and match.end() in breaks
-    ]
-    named, widest = [], (0, 0)
-    for start, end, name in sorted(spans, key=lambda span: (span[0], -span[1], span[2])):
-        if end > widest[1] or (start, end) == widest:
-            named.append(name)
-            widest = (start, end)
-    return list(dict.fromkeys(named))
+
+def work_of(fits: Iterable[Fit], work: Mapping[str, Sequence[Reference]]) -> list[Reference]:
+    """`work` has what each name stands for. Where the same words fit several, each knows of the others."""
+    found: list[Reference] = []
+    for fit in fits:
+        names = {reference: name for name in fit for reference in work.get(name, ())}
+        rivals = tuple(names.values()) if len(names) > 1 else ()
+        found += [reference.model_copy(update={"rivals": rivals}) for reference in names]
+    return list(dict.fromkeys(found))[:MOST_FOUND]
 
 
 def from_milliseconds(value: int | None) -> datetime | None:
@@ -79,6 +85,12 @@ def to_milliseconds(time: datetime) -> int:
 class Gaps(list[str]):
     """What a listing lacks. As text, it is the listing's `left_out`."""
 
+    @classmethod
+    def about(cls, reference: Reference | None) -> Self:
+        if not (reference and reference.rivals):
+            return cls()
+        return cls([f"the ticket's words fit {len(reference.rivals)} jobs: {', '.join(reference.rivals[:5])}"])
+
     @contextmanager
     def unless_read(self, what: str) -> Iterator[None]:
         """Around a side request, whose failure must not cost the rest of the evidence."""
@@ -90,7 +102,3 @@ class Gaps(list[str]):
     def __str__(self) -> str:
         gaps = list(dict.fromkeys(self))
         return "; ".join(gaps[:4]) + (f"; and {len(gaps) - 4} more" if gaps[4:] else "")
-
-
-def _letters(text: str) -> str:
-    return re.sub(r"[\W_]+", "", text).casefold()

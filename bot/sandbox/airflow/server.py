@@ -41,6 +41,7 @@ class AirflowSandbox(Scheduler):
         app, root = web.Application(middlewares=[*middlewares, self._guard]), f"/api/v{self.version - 1}"
         routes: dict[str, Handler] = {
             "/version": self._version,
+            "/dags": self._dags,
             "/dags/{dag_id}/dagRuns": self._lister("dag_runs", self.runs),
             _RUN: _getter(self.runs),
             _RUN + "/taskInstances": self._lister("task_instances", self.tasks),
@@ -69,7 +70,7 @@ class AirflowSandbox(Scheduler):
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
         self.advance()
         given = request.headers.get("Authorization", "")
-        if "/dags/" in request.path:
+        if "/dags" in request.path:
             if (user := self._user(given)) is None:
                 is_forged = self.version == 3 and given.startswith("Bearer ")
                 return _fault(403, "Invalid JWT token") if is_forged else _fault(401, "Not authenticated")
@@ -79,6 +80,11 @@ class AirflowSandbox(Scheduler):
 
     async def _version(self, _: web.Request) -> web.Response:
         return web.json_response({"version": f"{self.version}.3.0", "git_version": None})
+
+    async def _dags(self, request: web.Request) -> web.Response:
+        dags = [{"dag_id": dag} for dag in sorted({run["dag_id"] for run in self.runs})]
+        page = dags[int(request.query.get("offset", 0)) :][: self.page_size]
+        return web.json_response({"dags": page, "total_entries": len(dags)})
 
     async def _issue_token(self, request: web.Request) -> web.Response:
         login = await request.json()

@@ -110,6 +110,7 @@ class Aws:
                     retries={"total_max_attempts": 1, "mode": "standard"},
                     proxies=proxies(self._network),
                     defaults_mode="standard",
+                    inject_host_prefix=settings.url is None,
                 )
                 self._clients[service] = self._session.client(
                     service, endpoint_url=settings.url, verify=ca_bundle(self._network), config=config

@@ -16,18 +16,21 @@ _SERVICE = "Google's sign-in"
 _SCOPES = ["https://www.googleapis.com/auth/cloud-platform"]
 
 
-class GcpSettings(Section):
+class GcpCredentials(Section):
     """With no credentials, Application Default Credentials apply."""
 
-    url: BaseUrl | None = None
     key_file: LocalPath | None = None
     """A service account's JSON key."""
     access_token: SecretStr | None = None
     """It is never renewed, so it suits a trial."""
 
 
+class GcpSettings(GcpCredentials):
+    url: BaseUrl | None = None
+
+
 class GcpSignIn:
-    def __init__(self, settings: GcpSettings, network: Network) -> None:
+    def __init__(self, settings: GcpCredentials, network: Network) -> None:
         if settings.key_file and settings.access_token:
             raise ValueError("set key_file or access_token, not both")
         if settings.key_file and not settings.key_file.is_file():

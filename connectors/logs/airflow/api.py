@@ -8,6 +8,8 @@ from typing import Generic, TypeVar
 
 from pydantic import AwareDatetime, BaseModel, ConfigDict, Field
 
+from agents.common.wording import counted
+from agents.ports import UpstreamError
 from connectors.common.http import reading_reply, segment
 from connectors.logs.airflow.events import render_events
 from connectors.logs.airflow.session import Params, Session
@@ -16,6 +18,7 @@ ANY = "~"
 MOST_LOG_BYTES = 4 << 20
 _PAGE = 100
 _MOST_PAGES = 5
+_MOST_TASKS = _PAGE * _MOST_PAGES
 _FAILED = ("failed", "up_for_retry")
 _UNDER_WAY = ("scheduled", "queued", "running", "deferred")
 
@@ -45,6 +48,10 @@ class DagRun(_Row):
     @property
     def has_succeeded(self) -> bool:
         return self.state == "success"
+
+    @property
+    def was_stopped(self) -> bool:
+        return False
 
 
 class TaskInstance(_Row):
@@ -80,6 +87,15 @@ class Api:
     def __init__(self, session: Session) -> None:
         self._session = session
 
+    async def dags(self, offset: str) -> tuple[list[tuple[str, str]], str]:
+        """One page, for a `NameList`."""
+        reply = await self._session.get("/dags", {"limit": _PAGE, "offset": offset or 0})
+        with reading_reply("Airflow"):
+            page = reply.json() if reply else {"dags": []}
+            names = [str(dag["dag_id"]) for dag in page["dags"]]
+            end = int(offset or 0) + len(names)
+            return [(name, name) for name in names], str(end) if names and end < page["total_entries"] else ""
+
     async def runs(self, dag: str, filters: Params, most: int = _PAGE) -> Rows[DagRun]:
         """Newest first."""
         path = f"/dags/{segment(dag)}/dagRuns"
@@ -88,18 +104,33 @@ class Api:
     async def run(self, dag: str, run_id: str) -> DagRun | None:
         return await self._one(_run_path(dag, run_id), DagRun)
 
+    async def tasks(self, dag: str, run_id: str, filters: Params, most: int = _MOST_TASKS) -> Rows[TaskInstance]:
+        if await self._session.version() == 3:
+            filters = {**filters, "order_by": "-start_date"}
+        return await self._list(
+            f"{_run_path(dag, run_id)}/taskInstances", "task_instances", TaskInstance, filters, most
+        )
+
     async def failed_tasks(self, dag: str, run_id: str, filters: Params) -> Rows[TaskInstance]:
         """Those that failed, wait for a retry or are on one."""
-        filters = {"state": [*_FAILED, *_UNDER_WAY], **filters}
-        if await self._session.version() == 3:
-            filters["order_by"] = "-start_date"
-        path = f"{_run_path(dag, run_id)}/taskInstances"
-        listed = await self._list(path, "task_instances", TaskInstance, filters, _PAGE * _MOST_PAGES)
+        listed = await self.tasks(dag, run_id, {"state": [*_FAILED, *_UNDER_WAY], **filters})
         return Rows([task for task in listed.rows if task.has_just_failed or task.try_number > 1], listed.is_cut)
 
     async def same_task(self, task: TaskInstance, run: DagRun) -> TaskInstance | None:
         path = f"{_run_path(run.dag_id, run.dag_run_id)}/taskInstances/{segment(task.task_id)}"
         return await self._one(path if task.map_index < 0 else f"{path}/{task.map_index}", TaskInstance)
+
+    async def check(self) -> str:
+        """Runs, tasks and logs each need a permission of their own."""
+        if not (runs := (await self.runs(ANY, {"state": ["success", "failed"]}, most=1)).rows):
+            if not (dags := (await self.dags(""))[0]):
+                raise UpstreamError("forbidden", "Airflow shows ARIA's account no DAG; give it the Viewer role.")
+            return f"It sees the DAG {dags[0][0]}, and no finished run yet."
+        run, saw = runs[0], f"run {runs[0].dag_run_id} of {runs[0].dag_id}"
+        for task in (await self.tasks(run.dag_id, run.dag_run_id, {"state": ["success", "failed"]}, most=1)).rows:
+            if task.try_number and (log := await self.log(task, task.try_number)):
+                return f"Read {counted(len(log[0].splitlines()), 'line')} of {task.name} in {saw}."
+        return f"It sees {saw}, which has no log."
 
     async def clear(self, dag: str, body: object) -> int:
         """Sent once. Gives the number of tasks that it cleared."""

@@ -2,22 +2,23 @@
 
 import asyncio
 import re
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Iterable, Sequence, Set
+from contextlib import asynccontextmanager, suppress
 from itertools import pairwise
 
+from agents.common.job_names import Fit, is_distinct, jobs_named
 from agents.models import Incident, LogQuery, Reference, Window
 from agents.ports import LogListing, LogSource, UpstreamError
 from connectors.common.network import Network
 from connectors.logs.airflow.api import ANY, Api, DagRun, TaskInstance, stamp
-from connectors.logs.airflow.failed_run import FailedRun
+from connectors.logs.airflow.run_logs import RunLogs
 from connectors.logs.airflow.session import Session
 from connectors.logs.airflow.settings import AirflowSettings
-from connectors.logs.runs import LOOK_BACK, MOST_FOUND, Gaps, edges, latest_failure, named_in
+from connectors.logs.name_lists import NameList
+from connectors.logs.runs import LOOK_BACK, MOST_FOUND, Gaps, edges, ids_in, latest_failure, work_of
 
 _DAG_ID = re.compile(r"\w[\w.-]{0,249}")
 _RUN_ID = re.compile(r"\w[\w.~:+-]{0,249}")
-_SEVERAL_WORDS = re.compile(r"[^\W_][_.-]+[^\W_]|[a-z][A-Z]")
 _MOST_FAILED_RUNS = 300
 
 
@@ -28,40 +29,61 @@ class AirflowSource(LogSource):
     def __init__(self, settings: AirflowSettings, network: Network) -> None:
         self._session = Session(settings, network)
         self._api = Api(self._session)
+        self._dags = NameList(self._api.dags)
 
     def follows(self, reference: Reference) -> bool:
         return is_dag_or_run(reference)
 
     async def find(self, incident: Incident, window: Window) -> Sequence[Reference]:
-        runs, tasks = await self._recent_failures(window, Gaps())
-        text = f"{incident.text}\n{incident.ci}"
-        failed = [row.dag_id for row in (*runs, *tasks)]
-        dags = named_in(text, failed) or _dags_of_tasks_named(text, tasks)
-        return [Reference(kind="dag", value=dag) for dag in dags[:MOST_FOUND]]
+        ids = ids_in(incident, "dag_run")
+        if ids and all(each.within for each in ids):
+            return ()
+        (runs, tasks), dags = await asyncio.gather(self._recent_failures(window, Gaps()), self._all_dags())
+        failed = {row.dag_id for row in (*runs, *tasks)}
+        fits = jobs_named(incident, failed.union(dags))
+        fits = (
+            _among(fits, failed)
+            or _dags_of_tasks_named(incident, tasks)
+            or _among(fits, {dag for fit in fits for dag in fit if _is_meant(dag, "dag", incident)})
+        )
+        return work_of(fits, {dag: await self._work_in(dag, ids) for fit in fits[:MOST_FOUND] for dag in fit})
 
     @asynccontextmanager
     async def open(self, query: LogQuery) -> AsyncIterator[LogListing]:
-        reference, gaps = query.target.reference, Gaps()
+        reference, gaps = query.target.reference, Gaps.about(query.target.reference)
         if reference is None or not self.follows(reference):
             raise UpstreamError("rejected", "That is not an Airflow DAG or run id.")
+        run = None
         if reference.kind == "dag":
-            run = await self._latest_failed_run(reference.value, query.window, gaps)
+            run = await self._run_meant(reference.value, query.window, gaps)
         elif dag := reference.within or await self._dag_of(reference.value, query.window, gaps):
             run = await self._api.run(dag, reference.value)
-        else:
-            run = None
+            gaps += [] if run else [f"Airflow has no run {reference.value} of {dag}"]
         if run is None:
-            yield LogListing([], query=f"failed runs of {query.target.name}", left_out=str(gaps))
+            yield LogListing([], query=f"runs of {query.target.name}", left_out=str(gaps))
         else:
-            yield await FailedRun(self._api, run, query.target.name, gaps).read()
+            yield await RunLogs(self._api, run, query.target.name, gaps).read()
 
-    async def check(self) -> None:
-        await self._api.runs(ANY, {}, most=1)
+    async def check(self) -> str:
+        return await self._api.check()
 
     async def close(self) -> None:
         await self._session.close()
 
-    async def _latest_failed_run(self, dag: str, window: Window, gaps: Gaps) -> DagRun | None:
+    async def _all_dags(self) -> Iterable[str]:
+        with suppress(UpstreamError):  # The failed ones can still be found.
+            return await self._dags.ids_by_name()
+        return ()
+
+    async def _work_in(self, dag: str, ids: Sequence[Reference]) -> list[Reference]:
+        """A run id that came with no DAG belongs to the one that the ticket names in words."""
+        if not ids:
+            return [Reference(kind="dag", value=dag)]
+        placed = [each.model_copy(update={"within": dag}) for each in ids if not each.within and is_dag_or_run(each)]
+        return [each for each in placed[:1] if await self._api.run(dag, each.value)]
+
+    async def _run_meant(self, dag: str, window: Window, gaps: Gaps) -> DagRun | None:
+        """The latest that failed or, failing that, the latest."""
         listed = await self._api.runs(dag, {"start_date_lte": stamp(edges(window)[1])})
         if not listed.rows:
             return None
@@ -70,7 +92,8 @@ class AirflowSource(LogSource):
         failed = latest_failure(runs, window)
         if failed is None and listed.is_cut and (runs[-1].ended is None or runs[-1].ended >= edges(window)[0]):
             gaps.append(f"looked at only the newest {len(runs)} runs")
-        return failed
+        # A failure too old to count is not the latest run either.
+        return failed or (None if runs[0].has_failed else runs[0])
 
     async def _dag_of(self, run_id: str, window: Window, gaps: Gaps) -> str | None:
         """Every DAG on one schedule has the same run ids, and another DAG's failure would mislead."""
@@ -104,14 +127,21 @@ def is_dag_or_run(reference: Reference) -> bool:
     return reference.kind == "dag_run" and bool(has_dag and _RUN_ID.fullmatch(reference.value))
 
 
-def _dags_of_tasks_named(text: str, tasks: Sequence[TaskInstance]) -> list[str]:
-    """A task called `load` or `check` counts only where the text says that it is a task."""
-    words = re.findall(r"[^\W_]+", re.sub(r"task[ _]?id", "task", text.lower()))
-    labelled = {word for pair in pairwise(words) if "task" in pair for word in pair}
-    dags: dict[str, list[str]] = {}
+def _among(fits: Sequence[Fit], dags: Set[str]) -> list[Fit]:
+    return [kept for fit in fits if (kept := tuple(dag for dag in fit if dag in dags))]
+
+
+def _is_meant(name: str, label: str, incident: Incident) -> bool:
+    """A task called `load`, or a healthy DAG called `orders`, counts only next to the word for what it is."""
+    words = re.findall(r"[^\W_]+", re.sub(rf"{label}[ _]?id", label, incident.text.lower()))
+    return is_distinct(name, incident) or any({label, name.lower()} == set(pair) for pair in pairwise(words))
+
+
+def _dags_of_tasks_named(incident: Incident, tasks: Sequence[TaskInstance]) -> list[Fit]:
+    dags: dict[str, dict[str, None]] = {}
     for task in tasks:
         # In a task group, the id is `group.task`.
         for name in (task.task_id, task.task_id.rpartition(".")[2]):
-            if _SEVERAL_WORDS.search(name) or name.lower() in labelled:
-                dags.setdefault(name, []).append(task.dag_id)
-    return list(dict.fromkeys(dag for name in named_in(text, dags) for dag in dags[name]))
+            dags.setdefault(name, {})[task.dag_id] = None
+    fits = _among(jobs_named(incident, dags), {name for name in dags if _is_meant(name, "task", incident)})
+    return [tuple(dict.fromkeys(dag for name in fit for dag in dags[name])) for fit in fits]

@@ -148,9 +148,13 @@ class Factory:
         with reading_reply(_SERVICE):
             return str(UUID(reply.json()["runId"]))
 
-    async def check(self) -> None:
+    async def check(self) -> str:
+        """Runs and their activities each need a permission of their own."""
         now = datetime.now(UTC)
-        await self.runs(now - timedelta(minutes=1), now, ["Failed"], enough=0)
+        if not (runs := (await self.runs(now - timedelta(days=45), now, [], enough=1)).items):
+            return "The factory has had no run in 45 days."
+        await self.failed_activities(runs[0], enough=0)
+        return f"Read run {runs[0].id} of {runs[0].pipeline}, and its activities."
 
     async def close(self) -> None:
         await self._http.close()

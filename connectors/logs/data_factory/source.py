@@ -6,20 +6,19 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from datetime import UTC, datetime, timedelta
 
+from agents.common.job_names import jobs_named
 from agents.models import Incident, LogQuery, Reference, RunFacts, Target, Window
 from agents.ports import LogListing, LogSource, UpstreamError
 from connectors.common.network import Network
 from connectors.logs.data_factory.api import DataFactorySettings, Factory, FailedActivity, Found, Run
 from connectors.logs.records import Record, files_of
+from connectors.logs.runs import LOOK_BACK, MOST_FOUND, Gaps, ids_in, work_of
 from connectors.logs.search import bounds
 
 _RUN_ID = re.compile(r"[0-9a-fA-F]{8}(?:-[0-9a-fA-F]{4}){3}-[0-9a-fA-F]{12}")
 _PIPELINE = re.compile(r"\w[^<>*#.%&:\\+?/\x00-\x1f]{0,259}")
-_TICKET_DELAY = timedelta(hours=24)
-"""A person may open the ticket the morning after."""
 _HISTORY = timedelta(days=45)
 _MOST_ACTIVITIES = 200
-_MOST_FOUND = 5
 
 
 class DataFactorySource(LogSource):
@@ -34,18 +33,14 @@ class DataFactorySource(LogSource):
 
     async def find(self, incident: Incident, window: Window) -> Sequence[Reference]:
         """The ticket is matched against the factory's names here, so none of its text is sent."""
+        if ids_in(incident, "data_factory_run"):
+            return ()
         start, end = bounds(window)
-        failed = (await self._factory.runs(start - _TICKET_DELAY, end, ["Failed"])).items
-        text = incident.text.lower()
-        by_id = [run for run in failed if run.id.lower() in text]
-        pipelines = dict.fromkeys(
-            run.pipeline for run in failed if run.pipeline not in {each.pipeline for each in by_id}
-        )
-        named = [name for name in pipelines if re.search(rf"(?<![\w-]){re.escape(name.lower())}(?![\w-])", text)]
-        return [
-            *(Reference(kind="data_factory_run", value=run.id) for run in by_id),
-            *(Reference(kind="data_factory_pipeline", value=name) for name in named),
-        ][:_MOST_FOUND]
+        failed = (await self._factory.runs(start - LOOK_BACK, end, ["Failed"])).items
+        if by_id := [run.id for run in failed if run.id.lower() in incident.text.lower()]:
+            return [Reference(kind="data_factory_run", value=run_id) for run_id in by_id[:MOST_FOUND]]
+        work = {run.pipeline: [Reference(kind="data_factory_pipeline", value=run.pipeline)] for run in failed}
+        return work_of(jobs_named(incident, work), work)
 
     @asynccontextmanager
     async def open(self, query: LogQuery) -> AsyncIterator[LogListing]:
@@ -56,24 +51,24 @@ class DataFactorySource(LogSource):
             run, left_out = await self._factory.run(reference.value), ""
         else:
             start, end = bounds(query.window)
-            found = await self._factory.runs(start - _TICKET_DELAY, end, ["Failed"], reference.value, enough=1)
+            found = await self._factory.runs(start - LOOK_BACK, end, ["Failed"], reference.value, enough=1)
             run, left_out = next(iter(found.items), None), found.left_out
         if run is None:
             yield LogListing((), query=f"failed runs of {reference.value}", left_out=left_out)
         elif run.status == "Succeeded":
             yield LogListing((), query=f"run {run.id} of {run.pipeline}, which succeeded")
         else:
-            yield await self._read(run, query.target.name)
+            yield await self._read(run, query.target)
 
-    async def check(self) -> None:
-        await self._factory.check()
+    async def check(self) -> str:
+        return await self._factory.check()
 
     async def close(self) -> None:
         await self._factory.close()
 
-    async def _read(self, run: Run, host: str) -> LogListing:
+    async def _read(self, run: Run, target: Target) -> LogListing:
         activities = await self._activities(run)
-        problems = [activities.left_out] if activities.left_out else []
+        problems = [*Gaps.about(target.reference), *filter(None, [activities.left_out])]
         records = [Record(each.ended, each.name, f"ERROR {each.error}") for each in activities.items]
         if run.message:
             records.append(
@@ -82,7 +77,7 @@ class DataFactorySource(LogSource):
         leads = dict.fromkeys(Target.of(lead) for each in activities.items for lead in each.leads)
         facts = await self._facts(run, problems)
         return LogListing(
-            files_of(host, records, is_failed_run=True),
+            files_of(target.name, records, is_failed_run=True),
             query=f"failed activities of run {run.id} of {run.pipeline}",
             left_out="; ".join(dict.fromkeys(problems)),
             leads=list(leads),

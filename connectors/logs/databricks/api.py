@@ -4,21 +4,23 @@ import asyncio
 import time
 from base64 import b64encode
 from collections.abc import Mapping
-from datetime import datetime
+from datetime import UTC, datetime
 from http import HTTPStatus
 from typing import Any
 
+from agents.common.wording import counted
 from agents.ports import UpstreamError
-from connectors.common.http import HttpClient, before_sending, reading_reply
+from connectors.common.http import HttpClient, before_sending, reading_reply, segment
 from connectors.common.network import Network
 from connectors.logs.databricks.settings import DatabricksAccess
-from connectors.logs.databricks.shapes import Cluster, Event, Job, Output, Run
+from connectors.logs.databricks.shapes import Cluster, Event, Job, Output, PipelineEvent, Run, Update
 from connectors.logs.runs import to_milliseconds
 
 Params = Mapping[str, str | int]
 
 REPAIR_PATH = "/api/2.2/jobs/runs/repair"
 _SERVICE = "Databricks"
+_PIPELINES = "/api/2.0/pipelines"
 _PAGED = ("tasks", "iterations", "repair_history", "job_parameters")
 _MOST_EVENTS = 200
 
@@ -35,17 +37,62 @@ class Api:
         self._renew_at = 0.0
         self._signing_in = asyncio.Lock()
 
-    async def jobs(self, most_pages: int) -> tuple[list[Job], bool]:
-        pages, is_cut = await self._pages("/api/2.2/jobs/list", {"limit": 100}, most_pages)
+    async def jobs(self, token: str = "", name: str = "") -> tuple[list[tuple[str, int]], str]:
+        """One page of names and ids. `name` must be a job's whole name, in any letter case."""
+        params = {"limit": 100, "page_token": token, "name": name}
+        page = await self._call("GET", "/api/2.2/jobs/list", params={key: each for key, each in params.items() if each})
         with reading_reply(_SERVICE):
-            return [Job.model_validate(job) for page in pages for job in page.get("jobs", ())], is_cut
+            jobs = map(Job.model_validate, page.get("jobs", ()))
+            return [(str(job.settings.get("name", "")), job.job_id) for job in jobs], page.get("next_page_token", "")
 
-    async def runs(self, job_id: int, filters: Params, most_pages: int = 2) -> list[Run]:
-        """The newest, first."""
-        params = {"job_id": job_id, "limit": 25, "expand_tasks": "true", **filters}
+    async def runs(self, job_id: int | None, filters: Params, most_pages: int = 2) -> list[Run]:
+        """The newest, first. With no job, those that were submitted on their own."""
+        whose: Params = {"job_id": job_id} if job_id else {"run_type": "SUBMIT_RUN"}
+        params = {**whose, "limit": 25, "expand_tasks": "true", **filters}
         pages, _ = await self._pages("/api/2.2/jobs/runs/list", params, most_pages)
         with reading_reply(_SERVICE):
             return [Run.model_validate(run) for page in pages for run in page.get("runs", ())]
+
+    async def pipelines(self, token: str) -> tuple[list[tuple[str, str]], str]:
+        """One page of names and ids."""
+        params = {"max_results": 100, **({"page_token": token} if token else {})}
+        page = await self._call("GET", _PIPELINES, params=params)
+        with reading_reply(_SERVICE):
+            names = [(str(each.get("name", "")), str(each["pipeline_id"])) for each in page.get("statuses", ())]
+            return names, page.get("next_page_token", "")
+
+    async def updates(self, pipeline_id: str) -> list[Update]:
+        """The newest, first."""
+        page = await self._call("GET", f"{_PIPELINES}/{segment(pipeline_id)}/updates", params={"max_results": 50})
+        with reading_reply(_SERVICE):
+            return sorted(map(Update.model_validate, page.get("updates", ())), key=lambda each: each.created)[::-1]
+
+    async def update(self, pipeline_id: str, update_id: str) -> Update | None:
+        page = await self._call("GET", f"{_PIPELINES}/{segment(pipeline_id)}/updates/{segment(update_id)}", True)
+        with reading_reply(_SERVICE):
+            return None if page is None else Update.model_validate(page["update"])
+
+    async def pipeline_events(
+        self, pipeline_id: str, start: datetime, end: datetime
+    ) -> tuple[list[PipelineEvent], bool]:
+        """The first warnings and errors."""
+        since, until = (f"{time.astimezone(UTC):%Y-%m-%dT%H:%M:%S}.000Z" for time in (start, end))
+        wanted = f"level in ('ERROR', 'WARN') AND timestamp >= '{since}' AND timestamp <= '{until}'"
+        params = {"filter": wanted, "order_by": "timestamp asc", "max_results": 100}
+        page = await self._call("GET", f"{_PIPELINES}/{segment(pipeline_id)}/events", params=params)
+        with reading_reply(_SERVICE):
+            return list(map(PipelineEvent.model_validate, page.get("events", ()))), bool(page.get("next_page_token"))
+
+    async def check(self) -> str:
+        """Databricks lists only what the account may view, and calls an empty list a success."""
+        jobs, more = await self.jobs()
+        if jobs:
+            runs = await self.runs(jobs[0][1], {"limit": 1}, most_pages=1)
+            of_first = f"run {runs[0].run_id}" if runs else "no run yet"
+            return f"It sees {'over ' * bool(more)}{counted(len(jobs), 'job')}, and {of_first} of {jobs[0][0]}."
+        if more or (await self.pipelines(""))[0] or await self.runs(None, {"limit": 1}, most_pages=1):
+            return "It sees no job, only pipelines or submitted runs."
+        raise UpstreamError("forbidden", "Databricks shows ARIA's account no job; give it CAN VIEW on the jobs.")
 
     async def run(self, run_id: int, with_repairs: bool = False) -> tuple[Run | None, bool]:
         """None when there is no such run."""

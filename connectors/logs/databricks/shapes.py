@@ -4,13 +4,14 @@ import json
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
 
 from connectors.logs.runs import from_milliseconds
 
 Time = Annotated[datetime | None, BeforeValidator(from_milliseconds)]
 
 _ENDED = ("TERMINATED", "SKIPPED", "INTERNAL_ERROR")
+_STOPPED = ("CANCELED", "MAXIMUM_CONCURRENT_RUNS_REACHED")
 _NOT_A_FAULT = ("SUCCESS", "EXCLUDED", "DISABLED", "UPSTREAM_FAILED", "UPSTREAM_CANCELED")
 # The rest, such as an edited cluster's `attributes`, can hold its environment variables and secrets.
 _TELLING_DETAILS = (
@@ -78,6 +79,7 @@ class Run(Shape):
     ended: Time = Field(default=None, alias="end_time")
     cluster_instance: ClusterInstance | None = None
     for_each_task: dict[str, Any] | None = None
+    pipeline_task: dict[str, Any] | None = None
     tasks: tuple["Run", ...] = ()
     iterations: tuple["Run", ...] = ()
     run_type: str = "JOB_RUN"
@@ -100,6 +102,15 @@ class Run(Shape):
         # A skipped task was only not needed, but a skipped job met its limit of concurrent runs.
         is_skipped_task = self.state.life_cycle_state == "SKIPPED" and bool(self.task_key)
         return self.state.result_state not in _NOT_A_FAULT and not is_skipped_task
+
+    @property
+    def was_stopped(self) -> bool:
+        """Someone often cancels a run because one of its tasks has failed, and then it has that to tell."""
+        return self._is_cut_short and all(task._is_cut_short for task in self.failed_tasks)
+
+    @property
+    def _is_cut_short(self) -> bool:
+        return self.state.life_cycle_state == "SKIPPED" or self.state.result_state in _STOPPED
 
     @property
     def failed_tasks(self) -> list["Run"]:
@@ -164,3 +175,49 @@ class Event(Shape):
         reason = f"Reason: {self.details.reason}" if self.details and self.details.reason else ""
         details = (f"{name}={json.dumps(given[name])}" for name in _TELLING_DETAILS if name in given)
         return " ".join(filter(None, [self.type, reason, *details]))
+
+
+class Update(Shape):
+    """One run of a pipeline."""
+
+    update_id: str
+    state: str
+    created: Annotated[datetime, BeforeValidator(from_milliseconds)] = Field(alias="creation_time")
+
+    @property
+    def ended(self) -> datetime:
+        """The API gives no end."""
+        return self.created
+
+    @property
+    def has_succeeded(self) -> bool:
+        return self.state == "COMPLETED"
+
+    @property
+    def has_failed(self) -> bool:
+        return self.state in ("FAILED", "CANCELED")
+
+    @property
+    def was_stopped(self) -> bool:
+        return self.state == "CANCELED"
+
+
+class Raised(Shape):
+    class_name: str = "Exception"
+    message: str = ""
+
+
+class PipelineError(Shape):
+    exceptions: tuple[Raised, ...] = ()
+
+
+class PipelineEvent(Shape):
+    timestamp: AwareDatetime
+    level: str
+    message: str = ""
+    origin: dict[str, Any] = Field(default_factory=dict)
+    error: PipelineError = Field(default_factory=PipelineError)
+
+    def __str__(self) -> str:
+        causes = (f"Caused by: {each.class_name}: {each.message}" for each in self.error.exceptions)
+        return "\n".join([f"{self.level} {self.message}", *causes])

@@ -19,6 +19,7 @@ _WRAPPING_BYTES = 4096
 # Not launch_container.sh, which holds the job's environment, or directory.info and prelaunch.out, which say nothing.
 _LOG_NAME = re.compile(r"stderr|stdout|prelaunch\.err|syslog[\w.-]{0,100}|(?!gc\b)\w[\w.-]{0,100}\.(?:log|err|stderr)")
 _HEADER = re.compile(rb"\A.{0,2000}?^Log ?Contents:\n", re.DOTALL | re.MULTILINE)
+_ACL = "Add its user to the job's view ACL (spark.ui.view.acls, tez.am.view-acls or mapreduce.job.acl-view-job)."
 _NOT_THERE = (404, 500)
 """A NodeManager answers 500 about a container that it has forgotten."""
 
@@ -64,7 +65,7 @@ class ContainerLogs:
                 if reply.status == HTTPStatus.OK and (sizes := _file_sizes(reply.json())):
                     return url, params, sizes
             except UpstreamError as error:
-                failure = error
+                failure = UpstreamError(error.failure, f"{error} {_ACL}") if error.failure == "forbidden" else error
         raise failure
 
     async def _file(self, container: Container, url: str, params: Params, name: str, size: int) -> LogFile | None:

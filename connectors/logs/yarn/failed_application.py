@@ -3,20 +3,22 @@
 import asyncio
 import re
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from agents.common.host_names import hosts_named, same_host
 from agents.models import RunFacts, Target
-from agents.ports import LogFile, LogListing
+from agents.ports import LogFile, LogListing, UpstreamError
 from connectors.common.host_globs import is_well_formed
-from connectors.logs.runs import Gaps, to_milliseconds
+from connectors.logs.runs import GOOD_RUNS, Gaps, to_milliseconds
 from connectors.logs.yarn.containers import Container, ContainerLogs
 from connectors.logs.yarn.manager import MOST_APPLICATIONS, Application, Attempt, Manager, Node
 
 MOST_CONTAINERS = 4
 _MOST_ATTEMPTS = 2
 _MOST_NODES = 10
+_BASELINE_SECONDS = 2
 _LAST_GOOD_REACH = timedelta(days=8)
 _HEALTH_CHECK_GAP = timedelta(minutes=15)
 """A node's last report can be this much older than the moment it went silent."""
@@ -34,9 +36,14 @@ class FailedApplication:
     gaps: Gaps
 
     async def read(self) -> LogListing:
-        attempts, nodes, facts = await asyncio.gather(self._attempts(), self._nodes(), self._facts())
-        masters = [master for attempt in attempts if (master := _master_of(attempt, nodes))][:_MOST_ATTEMPTS]
-        files = [self._diagnostics(), *await self._read_all(masters)]
+        attempts, nodes, others = await asyncio.gather(self._attempts(), self._nodes(), self._other_runs())
+        masters = masters_of(attempts, nodes)
+        started = self.application.started or datetime.now(UTC)
+        good = [other for other in others if other.has_succeeded and other.started and other.started < started]
+        logs, *baselines = await asyncio.gather(
+            self._read_all(masters), *(self._baseline(each, masters[0], nodes) for each in good[:GOOD_RUNS] if masters)
+        )
+        files = [self._diagnostics(), *map(_as_masters, logs)]
         failed = await self._failed_containers(files, nodes, masters)
         files += await self._read_all(failed)
         named = hosts_named(self.application.diagnostics or "", [node.host for node in nodes])
@@ -44,16 +51,23 @@ class FailedApplication:
         sick = self._sick_nodes(nodes, used)
         hosts = dict.fromkeys([*(node.host for node in sick), *used])
         return LogListing(
-            [*files, *map(_report_of, sick)],
+            [*files, *map(_report_of, sick), *(file for each in baselines for file in each)],
             query=f"diagnostics and failed containers of {self.application.id}",
             left_out=str(self.gaps),
             leads=[Target(name=host) for host in hosts if is_well_formed(host)][:_MOST_NODES],
-            run=facts,
+            run=RunFacts(
+                title=f"application {self.application.name}",
+                seconds=self.application.seconds,
+                last_good_seconds=good[0].seconds if good else None,
+                is_retrying=any(other.is_going and other.started and other.started > started for other in others),
+            ),
         )
 
     def _diagnostics(self) -> LogFile:
         application = self.application
         state = f"The application is in state {application.state}, with final status {application.final_status}"
+        if application.final_status == "SUCCEEDED":
+            state = "A DAG of this Tez session failed, though the session itself ended in order"
         records = [(application.ended or datetime.now(UTC), text) for text in (application.diagnostics, state) if text]
         return LogFile.of_records(application.id, "diagnostics", records, is_failed_run=True)
 
@@ -105,22 +119,34 @@ class FailedApplication:
             return await self.manager.nodes()
         return []
 
-    async def _facts(self) -> RunFacts:
-        this, others = self.application, []
-        started = this.started or datetime.now(UTC)
+    async def _other_runs(self) -> list[Application]:
+        """Newest first."""
+        this = self.application
         with self.gaps.unless_read("the job's other runs"):
-            since = to_milliseconds(started - _LAST_GOOD_REACH)
+            since = to_milliseconds((this.started or datetime.now(UTC)) - _LAST_GOOD_REACH)
             listed = await self.manager.applications({"user": this.user, "startedTimeBegin": since})
             if len(listed) >= MOST_APPLICATIONS:
                 self.gaps.append(f"looked for the last good run among only {MOST_APPLICATIONS:,} applications")
-            others = [other for other in listed if other.job_name == this.job_name and other.id != this.id]
-        earlier = (other for other in others if other.started and other.started < started)
-        return RunFacts(
-            title=f"application {this.name}",
-            seconds=this.seconds,
-            last_good_seconds=next((other.seconds for other in earlier if other.has_succeeded), None),
-            is_retrying=any(other.is_going and other.started and other.started > started for other in others),
-        )
+            return [other for other in listed if other.task_name == this.task_name and other.id != this.id]
+        return []
+
+    async def _baseline(self, good: Application, master: Container, nodes: Sequence[Node]) -> list[LogFile]:
+        """Its master's logs, if they are to hand. Old ones are often gone, which is no gap in tonight's."""
+        with suppress(UpstreamError, TimeoutError):
+            async with asyncio.timeout(_BASELINE_SECONDS):
+                for container in masters_of(await self.manager.attempts(good.id), nodes)[:1]:
+                    files = map(_as_masters, await replace(self.logs, gaps=Gaps()).read(container))
+                    return [replace(each, host=master.host, is_baseline=True, is_failed_run=False) for each in files]
+        return []
+
+
+def masters_of(attempts: Sequence[Attempt], nodes: Sequence[Node]) -> list[Container]:
+    return [master for attempt in attempts if (master := _master_of(attempt, nodes))][:_MOST_ATTEMPTS]
+
+
+def _as_masters(file: LogFile) -> LogFile:
+    """Or else its path would differ from an executor's only in digits, and the two would be compared."""
+    return replace(file, path=f"master/{file.path}")
 
 
 def _master_of(attempt: Attempt, nodes: Sequence[Node]) -> Container | None:

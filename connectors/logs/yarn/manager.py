@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 from pydantic.alias_generators import to_camel
 
+from agents.common.job_names import job_name
 from connectors.common.http import reading_reply, segment
 from connectors.logs.runs import from_milliseconds
 from connectors.logs.yarn.servers import SERVICE, Params, Servers
@@ -15,7 +16,8 @@ MOST_APPLICATIONS = 5_000
 Time = Annotated[datetime | None, BeforeValidator(from_milliseconds)]
 
 _ENDED = ("FINISHED", "FAILED", "KILLED")
-_DATE_OR_FILE_ENDING = re.compile(r"[\W_]{1,3}20\d\d-?\d\d-?\d\d[\dT:_ .+-]{0,30}$|\.(?:py|jar)$")
+_FAILED_DAGS = re.compile(r"\bfailedDAGs=[1-9]")
+_OOZIE_RUN = re.compile(r":W=.*(:A=.*):ID=.*")
 
 
 class _Shape(BaseModel):
@@ -33,9 +35,9 @@ class Application(_Shape):
     ended: Time = Field(default=None, alias="finishedTime")
 
     @property
-    def job_name(self) -> str:
-        """What every run of the job shares: many put the day in their name."""
-        return _DATE_OR_FILE_ENDING.sub("", self.name)
+    def task_name(self) -> tuple[str, str]:
+        """What only its own runs share. An Oozie workflow has an application for each action."""
+        return job_name(self.name), _OOZIE_RUN.sub(r"\1", self.name) if self.name.startswith("oozie:") else ""
 
     @property
     def is_going(self) -> bool:
@@ -43,11 +45,17 @@ class Application(_Shape):
 
     @property
     def has_succeeded(self) -> bool:
-        return self.final_status == "SUCCEEDED"
+        return self.final_status == "SUCCEEDED" and not self.has_failed
 
     @property
     def has_failed(self) -> bool:
-        return not {self.state, self.final_status}.isdisjoint({"FAILED", "KILLED"})
+        """A Tez session ends well whatever became of its queries, and only counts them."""
+        is_ended_badly = not {self.state, self.final_status}.isdisjoint({"FAILED", "KILLED"})
+        return is_ended_badly or bool(_FAILED_DAGS.search(self.diagnostics or ""))
+
+    @property
+    def was_stopped(self) -> bool:
+        return self.final_status == "KILLED"
 
     @property
     def seconds(self) -> float | None:

@@ -4,7 +4,7 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from agents.models import Target
+from agents.models import Reference, Target
 from bot.sandbox.airflow import AirflowSandbox
 from tests.support.fixing import failure_of, fixer_of, losing_the_reply, prepared, state_of, work
 
@@ -82,6 +82,12 @@ async def test_a_dag_means_its_newest_run_of_the_last_day_and_a_run_id_must_be_o
         for target in (DAG, work("dag", "stale"), work("dag", "unknown"), work("dag_run", run_id)):
             assert await fixer.prepare(target, {}) is None
         assert await fixer.prepare(work("dag_run", run_id, "orders_daily"), {}) == action
+
+
+async def test_a_dag_that_is_only_one_of_several_that_the_ticket_fits_is_left_alone():
+    guess = Reference(kind="dag", value="orders_daily", rivals=("orders_daily", "orders-daily"))
+    async with failing() as (_, fixer):
+        assert await fixer.prepare(Target.of(guess), {}) is None
 
 
 async def test_only_well_formed_references_and_offered_parameters_are_taken():

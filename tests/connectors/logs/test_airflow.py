@@ -7,7 +7,7 @@ from agents.ports import UpstreamError
 from connectors.logs.airflow import AirflowSettings, AirflowSource
 from connectors.logs.airflow.events import render_events
 from tests.fakes.sources import PLANTED, SECRET, WINDOW
-from tests.fakes.sources.airflow import Airflow, serving
+from tests.fakes.sources.airflow import Airflow, serving, serving_composer, serving_mwaa
 from tests.support.logs import ticket
 from tests.support.work import no_retries, read_work
 
@@ -137,12 +137,16 @@ async def test_a_hostname_that_is_not_one_is_no_lead():
         ("orders_daily: load_refunds waits on it", ["orders_daily"]),
         ("Load refunds failed", ["refunds_hourly"]),
         ("Please check the cluster", []),
-        ("healthy_dag is slow", []),
+        ("healthy_dag is slow", ["healthy_dag"]),
+        ("healthy_dag waits for orders_daily", ["orders_daily"]),
+        ("the stock is low", []),
+        ("DAG stock is slow", ["stock"]),
     ],
 )
 async def test_a_ticket_names_a_failed_dag_by_its_id_or_by_a_task(version, words, dags):
     airflow = failing_airflow(version=version)
     airflow.add_run("success", dag="healthy_dag")
+    airflow.add_run("success", dag="stock")
     run = airflow.add_run("running", dag="refunds_hourly")
     for task in ("check", "group.load_refunds"):
         airflow.add_task(run, "failed", ["no"], task_id=task)
@@ -216,3 +220,62 @@ def test_an_event_becomes_a_line_with_its_exceptions_in_the_order_python_prints_
 @pytest.mark.parametrize("line", [b"not json", b"[1]", b'{"event": "x", "error_detail": "text"}'])
 def test_a_line_that_is_no_event_is_kept_as_it_is(line):
     assert render_events(line) == line + b"\n"
+
+
+async def test_three_good_runs_are_the_baseline_under_paths_that_differ_only_in_the_run():
+    airflow = failing_airflow()
+    for days in (2, 3, 4):
+        airflow.add_task(airflow.add_run("success", -1440 * days), "success", [f"{days} days ago"])
+    work = await read(airflow)
+    assert [file.path for file in work.files if file.is_baseline] == [
+        f"orders_daily/scheduled__2026-03-0{day}:00+00:00/load_orders/attempt=1.log"
+        for day in ("3T03:02", "2T03:12", "1T03:12")
+    ]
+
+
+@both_versions
+@pytest.mark.parametrize("state", ["success", "running"])
+async def test_a_run_with_no_failure_gives_its_logs_but_not_as_a_failed_runs(version, state):
+    airflow = Airflow(version=version)
+    airflow.add_task(earlier := airflow.add_run("success", -1450), "success", ["wrote 41003 rows"])
+    airflow.add_task(run := airflow.add_run(state), state, ["wrote 0 rows"])
+    airflow.add_task(run, "skipped", task_id="alert")
+    work = await read(airflow)
+    [tonight] = [file for file in work.files if not file.is_baseline]
+    assert b"wrote 0 rows" in await tonight.read(0, 999)
+    assert ("41003" in work.baseline, work.failed, work.run, work.left_out) == (True, "", None, "")
+    [named] = (await read(airflow, "dag_run", earlier["dag_run_id"], "orders_daily")).files
+    assert b"41003" in await named.read(0, 999)
+
+
+async def test_a_named_run_that_is_gone_is_said_and_no_other_is_read():
+    work = await read(failing_airflow(), "dag_run", "manual__2026-01-01", "orders_daily")
+    assert (work.files, work.left_out) == ([], "Airflow has no run manual__2026-01-01 of orders_daily")
+
+
+@both_versions
+async def test_mwaa_is_signed_in_to_with_a_web_login_token_and_again_when_the_session_ends(version):
+    airflow = failing_airflow(version=version)
+    async with serving_mwaa(airflow, no_retries()) as (source, sessions):
+        assert PLANTED in (await read_work(source, "dag", "orders_daily")).failed
+        assert len(sessions) == 1
+        sessions.clear()
+        assert "of load_orders in run scheduled__" in await source.check()
+
+
+async def test_composer_gets_a_google_token_that_is_renewed(tmp_path):
+    async with serving_composer(failing_airflow(version=2), no_retries(), tmp_path) as (source, tokens):
+        assert PLANTED in (await read_work(source, "dag", "orders_daily")).failed
+    assert len(tokens) > 1
+
+
+@pytest.mark.parametrize(
+    "airflow",
+    [Airflow(), failing_airflow(is_broken=lambda request: "/logs/" in request.path)],
+    ids=["no DAG", "no log"],
+)
+async def test_the_check_fails_for_an_account_that_cannot_see_what_it_needs(airflow):
+    async with serving(airflow, no_retries()) as source:
+        with pytest.raises(UpstreamError) as raised:
+            await source.check()
+    assert raised.value.failure == "forbidden"

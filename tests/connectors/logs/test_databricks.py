@@ -96,7 +96,7 @@ async def test_a_run_with_no_tasks_gives_its_own_reason():
     workspace = Workspace()
     details = {"code": "MAX_CONCURRENT_RUNS_EXCEEDED", "type": "CLIENT_ERROR", "message": "Skipping this run"}
     workspace.add_run("SKIPPED")["status"] = {"termination_details": details}
-    assert "SKIPPED: MAX_CONCURRENT_RUNS_EXCEEDED (CLIENT_ERROR) Skipping this run" in (await read(workspace)).failed
+    assert "REACHED: MAX_CONCURRENT_RUNS_EXCEEDED (CLIENT_ERROR) Skipping this run" in (await read(workspace)).failed
 
 
 async def test_a_child_job_and_a_loop_are_leads():
@@ -141,7 +141,7 @@ async def test_a_ticket_names_a_job_and_the_names_are_listed_once():
     assert workspace.paths.count("/api/2.2/jobs/list") == 2
 
 
-@pytest.mark.parametrize(("token_seconds", "sign_ins"), [(3600, 1), (0, 2)])
+@pytest.mark.parametrize(("token_seconds", "sign_ins"), [(3600, 1), (0, 4)])
 async def test_a_service_principals_token_is_kept_until_it_nears_its_end(token_seconds, sign_ins):
     workspace = Workspace(token_seconds=token_seconds)
     async with serving(workspace, no_retries(), client_id="aria", client_secret=SECRET) as source:
@@ -172,3 +172,52 @@ async def test_hostile_ids_are_not_followed(hostile):
     assert not source.follows(Reference(kind="databricks_run", value=hostile))
     with pytest.raises(UpstreamError, match="not a Databricks run id"):
         await read_work(source, "databricks_run", hostile)
+
+
+async def found_by(workspace, words):
+    async with serving(workspace, no_retries()) as source:
+        return [each.value for each in await source.find(ticket(short_description=words), WINDOW)]
+
+
+@pytest.mark.parametrize("later", ["SKIPPED", "CANCELED"])
+async def test_a_later_run_that_was_skipped_or_cancelled_does_not_hide_the_failed_one(later):
+    workspace = failing_workspace()
+    run = workspace.add_run(later, -5)
+    if later == "CANCELED":
+        workspace.add_task(run, later)
+    assert await found_by(workspace, "Orders daily failed") == ["1000"]
+
+
+async def test_a_number_that_is_no_run_of_the_workspaces_does_not_stop_the_search_by_name():
+    assert await found_by(failing_workspace(), "Orders daily failed, run id 4711") == ["1000"]
+
+
+@pytest.mark.parametrize("most_pages", [200, 1], ids=["listed", "asked for by name"])
+async def test_the_last_of_thousands_of_jobs_is_found(monkeypatch, most_pages):
+    monkeypatch.setattr("connectors.logs.name_lists._MOST_PAGES", most_pages)
+    jobs = {number: f"job {number}" for number in range(10, 3010)} | {7: "orders_daily"}
+    assert await found_by(failing_workspace(jobs=jobs), "Orders_Daily failed") == ["1000"]
+
+
+async def test_a_pipeline_task_gives_the_events_of_its_own_time():
+    workspace = Workspace()
+    workspace.add_update("orders", "FAILED", "last night's", minutes=-1450)
+    pipeline = workspace.add_update("orders", "FAILED", PLANTED)["pipeline_id"]
+    workspace.add_task(run := workspace.add_run("FAILED"), "FAILED", pipeline_task={"pipeline_id": pipeline})
+    work = await read(workspace, run["run_id"])
+    assert f"ERROR Flow 'orders' has FAILED.\nCaused by: Error: {PLANTED}" in work.failed
+    assert "last night's" not in work.failed
+
+
+async def test_three_good_runs_are_the_baseline_under_paths_that_differ_only_in_digits():
+    workspace = failing_workspace()
+    for days in (2, 3, 4):
+        workspace.add_task(workspace.add_run("SUCCESS", -1440 * days), "SUCCESS", {"logs": "as ever"})
+    logs = [(file.path, file.is_baseline) for file in (await read(workspace)).files if file.path.endswith("logs")]
+    assert logs == [(f"{run}/load/logs", run > 1001) for run in (1001, 1003, 1005, 1007)]
+
+
+async def test_the_check_fails_for_an_account_that_sees_no_job():
+    async with serving(Workspace(jobs={}), no_retries()) as source:
+        with pytest.raises(UpstreamError, match="CAN VIEW"):
+            await source.check()

@@ -3,25 +3,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from connectors.logs.runs import latest_failure, named_in
+from connectors.logs.runs import latest_failure
 from tests.fakes.sources import OPENED, WINDOW
-
-NAMES = ["orders", "orders_daily", "daily", "Finance Mart (prod)", "etl.refunds", "a", "(.*)"]
-
-
-@pytest.mark.parametrize(
-    ("text", "named"),
-    [
-        ("Orders daily failed", ["orders_daily"]),
-        ("OrdersDaily.load failed", ["orders_daily"]),
-        ("orders failed, and so did orders-daily", ["orders", "orders_daily"]),
-        ("finance mart prod waits for etl.refunds", ["Finance Mart (prod)", "etl.refunds"]),
-        ("orders_daily_v2 failed", []),
-        ("a disk in reorders is full (.*)", []),
-    ],
-)
-def test_a_name_counts_however_it_is_spaced_but_only_whole(text, named):
-    assert named_in(text, NAMES) == named
 
 
 @pytest.mark.parametrize(
@@ -32,11 +15,19 @@ def test_a_name_counts_however_it_is_spaced_but_only_whole(text, named):
         ([("failed", -300)], 0),
         ([("succeeded", -200), ("failed", -300)], None),
         ([("failed", -3000)], None),
+        ([("stopped", 5), ("stopped", 0), ("failed", -100)], 2),
+        ([("stopped", 5), ("failed", -1400)], 0),
+        ([("stopped", 5), ("succeeded", -50), ("failed", -100)], 0),
     ],
 )
 def test_an_older_failure_counts_for_a_day_unless_a_success_followed(runs, chosen):
     runs = [
-        SimpleNamespace(has_failed=end == "failed", has_succeeded=end != "failed", ended=OPENED + timedelta(minutes=at))
+        SimpleNamespace(
+            has_failed=end != "succeeded",
+            has_succeeded=end == "succeeded",
+            was_stopped=end == "stopped",
+            ended=OPENED + timedelta(minutes=at),
+        )
         for end, at in runs
     ]
     assert latest_failure(runs, WINDOW) is (None if chosen is None else runs[chosen])

@@ -53,7 +53,7 @@ async def test_the_masters_log_leads_to_the_failed_executors_and_their_nodes():
     work = await read(failing_cluster(), timezone="Europe/Paris")
     assert [(file.host, file.path) for file in work.files] == [
         (APPLICATION, "diagnostics"),
-        ("worker-1", f"{container(1)}/stderr"),
+        ("worker-1", f"master/{container(1)}/stderr"),
         ("worker-2", f"{container(2)}/stdout"),
     ]
     assert "Job aborted" in work.failed
@@ -216,3 +216,30 @@ async def test_hostile_ids_are_not_followed(hostile):
     assert not source.follows(Reference(kind="yarn_application", value=hostile))
     with pytest.raises(UpstreamError, match="not a YARN application id"):
         await read_work(source, "yarn_application", hostile)
+
+
+@pytest.mark.parametrize(("failed_dags", "is_read"), [(1, True), (0, False)])
+async def test_a_tez_session_that_ended_well_is_read_if_one_of_its_dags_failed(failed_dags, is_read):
+    cluster = Cluster()
+    stats = f"Session stats:submittedDAGs=2, successfulDAGs=1, failedDAGs={failed_dags}, killedDAGs=0\n"
+    cluster.add_application("SUCCEEDED", name="HIVE-c6500b16", diagnostics=stats)
+    cluster.add_attempt("worker-1", syslog_dag_1772590000000_0001_2=PLANTED)
+    assert (PLANTED in (await read(cluster)).failed) is is_read
+
+
+async def test_the_masters_logs_of_good_runs_are_the_baseline_and_lost_ones_are_no_gap():
+    cluster = failing_cluster()
+    for days in (1, 2, 3, 4):
+        good = cluster.add_application("SUCCEEDED", -1440 * days)
+        cluster.add_attempt(f"worker-{days + 4}", application=good, stderr=f"{days} days ago")
+    del cluster.logs[container(1, application=cluster.applications[2]["id"])]
+    work = await read(cluster)
+    assert (work.baseline, work.left_out) == ("1 days ago\n3 days ago\n", "")
+    assert {(file.host, file.is_failed_run) for file in work.files if file.is_baseline} == {("worker-1", False)}
+
+
+async def test_logs_that_are_closed_to_the_account_name_the_acl_in_the_gap_and_in_the_check():
+    cluster = failing_cluster(is_forbidden=lambda request: "/containers/" in request.path)
+    assert "spark.ui.view.acls" in (await read(cluster)).left_out
+    async with listening(cluster.application()) as url, connected(no_retries(), url=url) as source:
+        assert "spark.ui.view.acls" in await source.check()

@@ -1,8 +1,11 @@
 """A Databricks workspace's Jobs API 2.2, Clusters API 2.1 and OAuth token endpoint."""
 
+import re
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from datetime import timedelta
 from itertools import count
+from uuid import NAMESPACE_OID, UUID, uuid5
 
 from aiohttp import encode_basic_auth, web
 from aiohttp.test_utils import TestServer
@@ -20,6 +23,8 @@ def at(minutes):
 
 
 def _state(state):
+    if state == "SKIPPED":
+        return {"life_cycle_state": state, "result_state": "MAXIMUM_CONCURRENT_RUNS_REACHED"}
     if state in _LIFE_CYCLES:
         return {"life_cycle_state": state}
     return {"life_cycle_state": "TERMINATED", "result_state": state}
@@ -36,6 +41,10 @@ class Workspace:
     outputs: dict = field(default_factory=dict)
     cluster: dict = field(default_factory=dict)
     events: list = field(default_factory=list)
+    pipelines: dict = field(default_factory=dict)
+    """Names by id."""
+    updates: list = field(default_factory=list)
+    pipeline_events: list = field(default_factory=list)
     page_size: int = 100
     starts_with_empty_page: bool = False
     token_seconds: int = 3600
@@ -49,6 +58,23 @@ class Workspace:
         run = {"run_id": next(self._ids), "job_id": job_id, "run_name": self.jobs[job_id], "state": _state(state)}
         self.runs.append({**run, **times, "tasks": []})
         return self.runs[-1]
+
+    def submit_run(self, name, state, minutes=-10):
+        """It is given a job id that no list of jobs has."""
+        run = self.add_run(state, minutes)
+        run.update(run_name=name, run_type="SUBMIT_RUN", job_id=next(self._ids))
+        return run
+
+    def add_update(self, name, state, error="", minutes=-10):
+        pipeline, update = str(uuid5(NAMESPACE_OID, name)), str(UUID(int=next(self._ids)))
+        self.pipelines[pipeline] = name
+        origin = {"pipeline_id": pipeline, "pipeline_name": name, "update_id": update}
+        self.updates.append({**origin, "state": state, "creation_time": at(minutes)})
+        stamp = f"{OPENED + timedelta(minutes=minutes + 1):%Y-%m-%dT%H:%M:%S}.000Z"
+        event = {"origin": origin, "timestamp": stamp, "level": "ERROR", "message": "Flow 'orders' has FAILED."}
+        if error:
+            self.pipeline_events.append(event | {"error": {"exceptions": [{"class_name": "Error", "message": error}]}})
+        return self.updates[-1]
 
     def add_task(self, run, state, output=None, **fields):
         times = {"start_time": run["start_time"], "end_time": run["end_time"] or run["start_time"] + 60_000}
@@ -76,6 +102,10 @@ class Workspace:
         app.router.add_get("/api/2.2/jobs/runs/get-output", self._get_output)
         app.router.add_get("/api/2.1/clusters/get", self._get_cluster)
         app.router.add_post("/api/2.1/clusters/events", self._list_events)
+        app.router.add_get("/api/2.0/pipelines", self._list_pipelines)
+        app.router.add_get("/api/2.0/pipelines/{id}/updates", self._list_updates)
+        app.router.add_get("/api/2.0/pipelines/{id}/updates/{update}", self._get_update)
+        app.router.add_get("/api/2.0/pipelines/{id}/events", self._list_pipeline_events)
         return app
 
     @web.middleware
@@ -103,7 +133,27 @@ class Workspace:
 
     async def _list_jobs(self, request):
         jobs = [{"job_id": job_id, "settings": {"name": name}} for job_id, name in self.jobs.items()]
+        if name := request.query.get("name"):
+            jobs = [job for job in jobs if job["settings"]["name"].lower() == name.lower()]
         return web.json_response(self._page(request, "jobs", jobs))
+
+    async def _list_pipelines(self, request):
+        rows = [{"pipeline_id": pipeline, "name": name} for pipeline, name in self.pipelines.items()]
+        return web.json_response(self._page(request, "statuses", rows))
+
+    async def _list_updates(self, request):
+        return web.json_response({"updates": [u for u in self.updates if u["pipeline_id"] == request.match_info["id"]]})
+
+    async def _get_update(self, request):
+        for update in self.updates:
+            if update["update_id"] == request.match_info["update"]:
+                return web.json_response({"update": update})
+        return _error(404, "RESOURCE_DOES_NOT_EXIST", "No such update")
+
+    async def _list_pipeline_events(self, request):
+        since, until = re.findall(r"timestamp [<>]= '([^']+)'", request.query["filter"])
+        events = [each for each in self.pipeline_events if each["origin"]["pipeline_id"] == request.match_info["id"]]
+        return web.json_response({"events": [each for each in events if since <= each["timestamp"] <= until]})
 
     async def _list_runs(self, request):
         query = request.query
@@ -112,7 +162,8 @@ class Workspace:
         runs = [
             run
             for run in sorted(self.runs, key=lambda run: -run["start_time"])
-            if run["job_id"] == int(query["job_id"])
+            if run["job_id"] == int(query.get("job_id", run["job_id"]))
+            and query.get("run_type") in (None, run.get("run_type"))
             and int(query.get("start_time_from", 0)) <= run["start_time"] <= int(query.get("start_time_to", 2**62))
             and ("active_only" if run["end_time"] else "completed_only") not in query
         ]

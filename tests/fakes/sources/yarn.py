@@ -20,8 +20,8 @@ def at(minutes):
     return round((OPENED.timestamp() + minutes * 60) * 1000)
 
 
-def container(number, attempt=1):
-    return f"{APPLICATION.replace('application', 'container_e07')}_{attempt:02}_{number:06}"
+def container(number, attempt=1, application=APPLICATION):
+    return f"{application.replace('application', 'container_e07')}_{attempt:02}_{number:06}"
 
 
 def _exception(status, name):
@@ -52,19 +52,22 @@ class Cluster:
         self.applications.append(
             {**identity, **times, "state": state, "finalStatus": status, "diagnostics": diagnostics}
         )
+        return identity["id"]
 
     def add_node(self, host, state="RUNNING", report="", heard=0, address=HERE):
         health = {"healthReport": report, "lastHealthUpdate": at(heard)}
         names = {"id": f"{host}:8041", "nodeHostName": host, "nodeHTTPAddress": "" if state == "LOST" else address}
         self.nodes[host] = {**names, **health, "state": state}
 
-    def add_attempt(self, host, address=HERE, **files):
-        number = len(self.attempts) + 1
+    def add_attempt(self, host, address=HERE, application=APPLICATION, **files):
+        number = sum(each.get("of") == application for each in self.attempts) + 1
         if host not in self.nodes:
             self.add_node(host, address=address)
         place = {"nodeId": f"{host}:8041", "nodeHttpAddress": address}
-        self.attempts.append({"id": number, "containerId": container(1, number), **place})
-        self.logs[container(1, number)] = files
+        self.attempts.append(
+            {"id": number, "containerId": container(1, number, application), "of": application, **place}
+        )
+        self.logs[container(1, number, application)] = files
 
     def application(self, behaviour="records"):
         app = web.Application(middlewares=[misbehaving(behaviour), self._guard])
@@ -97,7 +100,8 @@ class Cluster:
         return web.json_response({"app": found[0]}) if found else _exception(404, "NotFoundException")
 
     async def _list_attempts(self, request):
-        return web.json_response({"appAttempts": {"appAttempt": _located(self.attempts, request)}})
+        attempts = [each for each in self.attempts if each.get("of", APPLICATION) == request.match_info["id"]]
+        return web.json_response({"appAttempts": {"appAttempt": _located(attempts, request)}})
 
     async def _list_nodes(self, request):
         return web.json_response({"nodes": {"node": _located(self.nodes.values(), request)}})
