@@ -9,21 +9,21 @@ from xopen import xopen
 from agents.ports import UpstreamError
 
 MOST_EXPANSION = 250
-_ALWAYS_UNPACKED = 32 << 20
+_ALWAYS_UNPACKED = 8 << 20
 
 
 class UnreadableError(Exception):
     """The message finishes the sentence "This file …"."""
 
 
-def decompressed(file: IO[bytes], size: int, step: int = 1 << 16) -> Iterator[bytes]:
-    """`size` is the file's own. What comes before a fault is given first."""
+def decompressed(file: IO[bytes], step: int = 1 << 16) -> Iterator[bytes]:
+    """What comes before a fault is given first."""
     given = 0
     try:
         stream: io.BufferedIOBase = xopen(file, "rb", threads=0)  # type: ignore[assignment]
         while block := stream.read1(step):
             yield block
-            check_expansion(given := given + len(block), size)
+            check_expansion(given := given + len(block), file.tell())
     except EOFError:
         raise UnreadableError("is compressed, and was cut short") from None
     except (UnreadableError, UpstreamError):

@@ -21,7 +21,7 @@ _HOLE = re.compile(rb"\0{8,}")
 def is_seekable(head: bytes) -> bool:
     """Whether a file that starts so can be read as it is, from any offset."""
     try:
-        return head.startswith(next(decompressed(io.BytesIO(head), len(head), 16), b"")) and _encoding(head) == "utf_8"
+        return head.startswith(next(decompressed(io.BytesIO(head), 16), b"")) and _encoding(head) == "utf_8"
     except UnreadableError:
         return False
 
@@ -34,7 +34,7 @@ async def whole_records(file: LogFile) -> AsyncIterator[bytes]:
             yield data
             return
         file = LogFile.of_text(file.host, file.path, data)
-    async for chunk in pulled(file, lambda stream: _chunks(_as_utf8(decompressed(stream, file.size)))):
+    async for chunk in pulled(file, lambda stream: _chunks(_as_utf8(decompressed(stream)))):
         yield chunk
 
 

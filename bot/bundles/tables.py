@@ -129,7 +129,7 @@ def _text_of(path: Path) -> str:
     data = bytearray()
     try:
         with path.open("rb") as file:
-            for block in decompressed(file, path.stat().st_size):
+            for block in decompressed(file):
                 data += block
                 if len(data) > LARGEST_TABLE:
                     break

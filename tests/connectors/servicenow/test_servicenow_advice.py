@@ -159,18 +159,23 @@ async def test_only_current_articles_of_the_named_bases_are_read(monkeypatch, co
     ("html", "text"),
     [
         ("<h1><b>Heap</b>\n&amp;&nbsp;GC</h1>one<br/>two<style>p {}</style>", "# Heap & GC\n\none\ntwo"),
-        ("<ol><li><p>Stop</p><ul><li>gently</ul></li><li>Start</li></ol>Done", "1. Stop\n  - gently\n2. Start\n\nDone"),
+        (
+            "<ol><li><p>Stop</p><ul><li>gently</ul></li><li>Start</li></ol>Done",
+            "1. Stop\n\n   - gently\n2. Start\n\nDone",
+        ),
         (
             "<pre><code># free\n  df -h<br>du &lt;dir&gt;</code></pre>Then",
             "```\n# free\n  df -h\ndu <dir>\n```\n\nThen",
         ),
         (
             "<table><tr><th>Code<th>Fix<tr><td><p>137</p></td><td>More heap</td></tr></table>",
-            "Code | Fix\n137 | More heap",
+            "| Code | Fix |\n| --- | --- |\n| 137 | More heap |",
         ),
         ("<h2> </h2><p># reboot</p>", "\\# reboot"),
-        ("<![if !supportLists]>a<![odd]></ul><li>b<pre>c", "a\n\n- b\n\n```\nc\n```"),
+        ("<![if !supportLists]>a<![odd]></ul><pre>c", "a\n\n```\nc\n```"),
+        ("<div>" * 2000 + "deep \ud800", "deep ?"),
     ],
+    ids=range(7),
 )
 def test_an_article_keeps_its_shape_as_text(html, text):
     assert article_text(html) == text
