@@ -58,6 +58,11 @@ def latest_failure(newest_first: Iterable[SomeRun], window: Window) -> SomeRun |
     return stopped
 
 
+def run_meant(newest_first: Sequence[SomeRun], window: Window) -> SomeRun | None:
+    """The latest failure or else the latest run, unless that is a failure too old to count."""
+    return latest_failure(newest_first, window) or next((run for run in newest_first[:1] if not run.has_failed), None)
+
+
 def ids_in(incident: Incident, *kinds: str) -> list[Reference]:
     """A source that is given an id looks for nothing by name, which could only lead to another run."""
     return [reference for reference in references_of(incident) if reference.kind in kinds]

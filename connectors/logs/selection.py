@@ -9,6 +9,7 @@ from datetime import timedelta
 from agents.models import LogQuery
 from agents.ports import LogListing, UpstreamError
 from connectors.logs.records import Record, files_of
+from connectors.logs.runs import Gaps
 from connectors.logs.search import Page, Search, bounds
 
 BASELINE_RECORDS = 1_000
@@ -36,8 +37,9 @@ async def telling_records(
     if window.records and query.baseline and (limit := baseline_records // 2):
         start, end = bounds(query.baseline)
         baseline = await _sample(oldest_first, Search(start, end - _INSTANT, limit, search.words, is_sample=True))
+    gaps = [*Gaps.about(query.target.reference), *window.gaps, *baseline.gaps]
     files = await asyncio.to_thread(files_of, query.target.name, [*baseline.records, *window.records])
-    return LogListing(files, asked, "; ".join(dict.fromkeys([*window.gaps, *baseline.gaps])))
+    return LogListing(files, asked, "; ".join(dict.fromkeys(gaps)))
 
 
 async def _most_telling(fetch: Fetch, search: Search, newest: Page, is_centred: bool) -> Page:

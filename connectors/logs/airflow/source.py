@@ -15,7 +15,7 @@ from connectors.logs.airflow.run_logs import RunLogs
 from connectors.logs.airflow.session import Session
 from connectors.logs.airflow.settings import AirflowSettings
 from connectors.logs.name_lists import NameList
-from connectors.logs.runs import LOOK_BACK, MOST_FOUND, Gaps, edges, ids_in, latest_failure, work_of
+from connectors.logs.runs import LOOK_BACK, MOST_FOUND, Gaps, edges, ids_in, run_meant, work_of
 
 _DAG_ID = re.compile(r"\w[\w.-]{0,249}")
 _RUN_ID = re.compile(r"\w[\w.~:+-]{0,249}")
@@ -83,17 +83,15 @@ class AirflowSource(LogSource):
         return [each for each in placed[:1] if await self._api.run(dag, each.value)]
 
     async def _run_meant(self, dag: str, window: Window, gaps: Gaps) -> DagRun | None:
-        """The latest that failed or, failing that, the latest."""
         listed = await self._api.runs(dag, {"start_date_lte": stamp(edges(window)[1])})
         if not listed.rows:
             return None
         with_failures = {task.dag_run_id for task in await self._recently_failed_tasks(dag, window, gaps)}
         runs = [run.model_copy(update={"has_failed_task": run.dag_run_id in with_failures}) for run in listed.rows]
-        failed = latest_failure(runs, window)
-        if failed is None and listed.is_cut and (runs[-1].ended is None or runs[-1].ended >= edges(window)[0]):
+        run, oldest = run_meant(runs, window), runs[-1]
+        if listed.is_cut and not (run and run.has_failed) and (not oldest.ended or oldest.ended >= edges(window)[0]):
             gaps.append(f"looked at only the newest {len(runs)} runs")
-        # A failure too old to count is not the latest run either.
-        return failed or (None if runs[0].has_failed else runs[0])
+        return run
 
     async def _dag_of(self, run_id: str, window: Window, gaps: Gaps) -> str | None:
         """Every DAG on one schedule has the same run ids, and another DAG's failure would mislead."""

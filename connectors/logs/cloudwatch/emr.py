@@ -14,6 +14,7 @@ from connectors.common.clouds.aws import Aws
 from connectors.common.http import reading_reply
 from connectors.logs.cloudwatch.s3_logs import S3Logs
 from connectors.logs.records import Record, files_of
+from connectors.logs.runs import Gaps
 from connectors.logs.search import bounds
 
 _MOST_STEPS = 3
@@ -76,7 +77,7 @@ class _Step:
 async def read_emr(aws: Aws, reference: Reference, query: LogQuery) -> LogListing:
     cluster_id = reference.within if reference.kind == "emr_step" else reference.value
     cluster = await aws.call("emr", lambda emr: _Cluster.of(emr.describe_cluster(ClusterId=cluster_id)["Cluster"]))
-    logs = S3Logs(aws, query.target.name)
+    logs = S3Logs(aws, query.target.name, Gaps.about(reference))
     if reference.kind == "emr_step":
         named = await aws.call(
             "emr", lambda emr: _Step.of(emr.describe_step(ClusterId=cluster_id, StepId=reference.value)["Step"])

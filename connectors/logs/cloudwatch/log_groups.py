@@ -15,14 +15,12 @@ from connectors.logs.search import Page, Search, read_pages
 LOG_GROUPS: dict[str, tuple[str, ...]] = {
     "lambda": ("/aws/lambda/{name}",),
     "mwaa": tuple(f"airflow-{{name}}-{part}" for part in ("Task", "Worker", "Scheduler", "DAGProcessing")),
-    "glue": ("/aws-glue/jobs/error", "/aws-glue/jobs/output", "/aws-glue/jobs/logs-v2"),
+    "glue": (),  # Each run names its own.
 }
 # Events have no level, and patterns mind letter case.
-_SEVERE = '?ERROR ?Error ?error ?FATAL ?CRITICAL ?WARN ?Exception ?Traceback ?"timed out"'
+_SEVERE = '?ERROR ?Error ?error ?FATAL ?CRITICAL ?WARN ?Exception ?Traceback ?"timed out" ?"Status: timeout"'
 _NEWEST_FIRST_SINCE = datetime(2024, 1, 1, tzinfo=UTC)
 """CloudWatch refuses that order for a search that starts earlier."""
-_MOST_GLUE_RUNS = 2
-_GLUE_RUNS_LISTED = 200
 
 
 async def read_groups(aws: Aws, groups: Sequence[str], search: Search, stream_prefix: str = "") -> Page:
@@ -44,38 +42,15 @@ async def read_groups(aws: Aws, groups: Sequence[str], search: Search, stream_pr
     return _merged([*pages, Page(gaps=[f"{group}: {error}" for group, error in failures.items()])])
 
 
-async def read_glue_job(aws: Aws, job: str, groups: Sequence[str], search: Search) -> Page:
-    """All jobs share Glue's groups, where a stream is named after its run. Only Glue knows whose run that is."""
-    listed = await aws.call("glue", lambda glue: glue.get_job_runs(JobName=job, MaxResults=_GLUE_RUNS_LISTED))
-    summary = Page()
-    with reading_reply("AWS glue"):
-        runs = [run for run in listed["JobRuns"] if _overlaps(run, search)]
-        if listed.get("NextToken") and all(run["StartedOn"] > search.start for run in listed["JobRuns"]):
-            summary.gaps.append(f"listed only the job's latest {len(listed['JobRuns'])} runs")
-        failed = [run for run in runs if run.get("ErrorMessage")]
-        summary.records = [record for record in map(_failure_of, failed) if record.time <= search.end]
-        # Runs come newest first, and the first failure tells more than its retries do.
-        run_ids = [run["Id"] for run in failed[::-1] or runs]
-    if failed[_MOST_GLUE_RUNS:]:
-        summary.gaps.append(f"read the logs of the first {_MOST_GLUE_RUNS} of {len(failed)} failed runs")
-    pages = [summary]
-    for run_id in run_ids[:_MOST_GLUE_RUNS]:
-        try:
-            pages.append(await read_groups(aws, groups, search, run_id))
-        except UpstreamError as error:
-            if not any(page.records for page in pages):
-                raise
-            summary.gaps.append(f"could not read a run's logs: {error}")
-    return _merged(pages)
-
-
-def _overlaps(run: Any, search: Search) -> bool:
-    return bool(run["StartedOn"] <= search.end and run.get("CompletedOn", search.end) >= search.start)
-
-
-def _failure_of(run: Any) -> Record:
-    text = f"ERROR Glue job run {run['Id']} is {run['JobRunState']}: {run['ErrorMessage']}"
-    return Record(run.get("CompletedOn") or run["StartedOn"], "job runs", text)
+async def names_in_groups(aws: Aws, template: str, token: str) -> tuple[list[tuple[str, str]], str]:
+    """One page of the resources that have such a group, for a `NameList`."""
+    before, _, after = template.partition("{name}")
+    request = {key: value for key, value in {"logGroupNamePrefix": before, "nextToken": token}.items() if value}
+    reply = await aws.call("logs", lambda logs: logs.describe_log_groups(**request))
+    with reading_reply("AWS logs"):
+        groups = [group["logGroupName"] for group in reply["logGroups"]]
+        names = [group.removeprefix(before).removesuffix(after) for group in groups if group.endswith(after)]
+        return [(name, name) for name in names], reply.get("nextToken", "")
 
 
 async def _read_group(aws: Aws, group: str, stream_prefix: str, search: Search) -> Page:

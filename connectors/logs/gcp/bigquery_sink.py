@@ -54,9 +54,10 @@ class BigQuerySink:
         found.gaps += warnings
         return found
 
-    async def check(self, search: Search) -> None:
+    async def check(self, search: Search) -> str:
         with reading_reply(_SERVICE):
             _answer(await self._start("aria-check", search, is_dry_run=True))["jobComplete"]
+        return f"BigQuery accepts the query of {self._settings.table}"
 
     async def close(self) -> None:
         await self._http.close()

@@ -4,9 +4,10 @@ The SDK's friendlier `Client` is avoided: it has no timeout, and asks the metada
 """
 
 import asyncio
+from collections.abc import Callable
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from agents.ports import Failure, UpstreamError
@@ -20,9 +21,12 @@ from connectors.logs.gcp.settings import GcpSourceSettings
 from connectors.logs.records import Record
 from connectors.logs.search import Page, Search, quoted, read_pages
 
+Item = TypeVar("Item")
+
 _SERVICE = "Cloud Logging"
 _SDK = "google.cloud.logging_v2.services.logging_service_v2"
 _LARGEST_PAGE = 1_000
+_MOST_LABEL_VALUES = 4
 _FAILURES: dict[str, tuple[Failure, str]] = {
     "UNAUTHENTICATED": ("refused", "refused ARIA's credentials"),
     "PERMISSION_DENIED": ("forbidden", "does not let ARIA's account read this project"),
@@ -62,21 +66,37 @@ class CloudLogging:
             "order_by": "timestamp asc" if search.keeps_oldest else "timestamp desc",
             "page_size": min(search.limit, _LARGEST_PAGE),
         }
-        return await read_pages(lambda token: self._page(request | {"page_token": token}), search.limit)
+        return await read_pages(lambda token: self._page(request | {"page_token": token}, _records), search.limit)
 
-    async def check(self, search: Search) -> None:
-        since = f'timestamp>="{search.start.isoformat()}"'
-        await self._page({"resource_names": [self._project], "filter": since, "page_size": search.limit})
+    async def check(self, search: Search) -> str:
+        entries, _ = await self._page(self._newest("", search), _records)
+        return f"Cloud Logging's newest entry is in {entries[0].path}" if entries else "Cloud Logging showed no entry"
+
+    async def label_values(self, resource_type: str, label: str) -> list[str]:
+        """Those of the last day. The API cannot group, so each read asks for a value that is not known yet."""
+        values: list[str] = []
+        for _ in range(_MOST_LABEL_VALUES):
+            others = "".join(f"resource.labels.{label}!={quoted(value)} AND " for value in values)
+            request = self._newest(f"resource.type={quoted(resource_type)} AND {others}", Search.trial())
+            found, _ = await self._page(request, lambda entries: [each.resource.labels.get(label) for each in entries])
+            if not any(found) or found[0] in values:
+                break
+            values.append(found[0])
+        return values
+
+    def _newest(self, conditions: str, search: Search) -> dict[str, object]:
+        wanted = f'{conditions}timestamp>="{search.start.isoformat()}"'
+        return {"resource_names": [self._project], "filter": wanted, "order_by": "timestamp desc", "page_size": 1}
 
     async def close(self) -> None:
         if self._client:
             await self._client.transport.close()
 
-    async def _page(self, request: dict[str, object]) -> tuple[list[Record], str]:
+    async def _page(self, request: dict[str, object], parse: Callable[[Any], list[Item]]) -> tuple[list[Item], str]:
         client = await self._connected()
         from google.api_core.exceptions import GoogleAPICallError
 
-        async def attempt() -> tuple[list[Record], str]:
+        async def attempt() -> tuple[list[Item], str]:
             metadata = tuple((await self._sign_in.headers()).items())
             seconds = self._network.settings.timeout_seconds
             try:
@@ -85,7 +105,7 @@ class CloudLogging:
             except GoogleAPICallError as error:
                 raise _failure(error) from None
             with reading_reply(_SERVICE):
-                return await asyncio.to_thread(_records, page.entries), page.next_page_token
+                return await asyncio.to_thread(parse, page.entries), page.next_page_token
 
         return await self._network.call(self._url, attempt)
 

@@ -33,9 +33,11 @@ def _message(entry: Entry) -> str:
         return "\n".join(part.rstrip() if isinstance(part, str) else _compact(part) for part in parts if part)
     if payload := entry.get("protoPayload") or entry.get("protopayload_auditlog"):
         return _audited(payload) if payload.get("methodName") else _compact(payload)
+    text = str(entry.get("textPayload") or "")
     if request := entry.get("httpRequest"):
-        return f"{request.get('requestMethod')} answered HTTP {request.get('status')}"
-    return str(entry.get("textPayload") or "")
+        # Cloud Run says why beside the request, as when no instance was free.
+        return ": ".join(filter(None, [f"{request.get('requestMethod')} answered HTTP {request.get('status')}", text]))
+    return text
 
 
 def _audited(audit: Entry) -> str:

@@ -9,6 +9,7 @@ from connectors.common.http import BaseUrl
 from connectors.common.settings import Section, one_or_more
 
 _PROJECT = r"(?:[a-z0-9.-]+:)?[a-z][a-z0-9-]*"
+REGION = r"^[a-z][a-z0-9-]{1,40}$"
 
 FILTERS = {
     "dataproc": '(resource.type="cloud_dataproc_cluster" AND resource.labels.cluster_name={name})'
@@ -19,6 +20,8 @@ FILTERS = {
     "bigquery": 'resource.type=("bigquery_project" OR "bigquery_dataset" OR "bigquery_dts_config") AND {name}',
     "cloud_functions": '(resource.type="cloud_function" AND resource.labels.function_name={name})'
     ' OR (resource.type="cloud_run_revision" AND resource.labels.service_name={name})',
+    "cloud_run": '(resource.type="cloud_run_revision" AND resource.labels.service_name={name})'
+    ' OR (resource.type="cloud_run_job" AND resource.labels.job_name={name})',
     "pubsub": 'resource.type=("pubsub_topic" OR "pubsub_subscription")'
     " AND (resource.labels.topic_id:{name} OR resource.labels.subscription_id:{name})",
     "gcs": 'resource.type="gcs_bucket" AND resource.labels.bucket_name={name}',
@@ -39,6 +42,14 @@ class StorageSinkSettings(Section):
     url: BaseUrl = "https://storage.googleapis.com"
 
 
+class DataprocSettings(Section):
+    regions: Annotated[tuple[Annotated[str, Field(pattern=REGION)], ...], BeforeValidator(one_or_more)] = ()
+    """Unset, those whose clusters have logged in the last day."""
+    url: BaseUrl | None = None
+    """Unset, each region's own."""
+    storage_url: BaseUrl = "https://storage.googleapis.com"
+
+
 class GcpSourceSettings(GcpSettings):
     type: Literal["gcp"]
     project: str = Field(pattern=rf"^{_PROJECT}$")
@@ -48,3 +59,4 @@ class GcpSourceSettings(GcpSettings):
     """They replace or add to the built-in ones. `{name}` becomes the resource's name, already in quotes."""
     bigquery_sinks: dict[str, BigQuerySinkSettings] = Field(default_factory=dict)
     gcs_sinks: dict[str, StorageSinkSettings] = Field(default_factory=dict)
+    dataproc: DataprocSettings = Field(default_factory=DataprocSettings)

@@ -17,6 +17,7 @@ from connectors.logs.search import MOST_PAGES, MOST_RECORDS, Page, Search, quote
 
 MOST_BYTES = 32 << 20
 _SERVICE = "Cloud Storage"
+_SIGNS_OF_FILES = {"items", "nextPageToken"}
 _MOST_DAYS = 3
 _MOST_FILES = 40
 _HOUR = timedelta(hours=1)
@@ -46,8 +47,11 @@ class StorageSink:
         records = [record for _, record in sorted(found, reverse=True)[: search.limit]]
         return Page(records, gaps=gaps if search.is_sample else gaps + cuts)
 
-    async def check(self, search: Search) -> None:
-        await self._list({"maxResults": str(search.limit)})
+    async def check(self, search: Search) -> str:
+        for log in self._settings.logs:
+            if not (await self._list({"prefix": f"{log.strip('/')}/", "maxResults": "1"})).keys() & _SIGNS_OF_FILES:
+                raise UpstreamError("rejected", f"gs://{self._settings.bucket} has no folder {log}; check `logs`.")
+        return f"gs://{self._settings.bucket} has files of {', '.join(self._settings.logs)}"
 
     async def close(self) -> None:
         await self._http.close()

@@ -7,18 +7,14 @@ from agents.models import Reference, RunFacts
 from agents.ports import UpstreamError
 from connectors.logs import search
 from connectors.logs.cloudwatch import CloudWatchSettings, CloudWatchSource
-from tests.fakes.sources import OPENED, PLANTED
+from tests.fakes.sources import OPENED, PLANTED, WINDOW
 from tests.fakes.sources._clouds import one_attempt, query_for, query_for_work, read
-from tests.fakes.sources.cloudwatch import CREDENTIALS, Account, event
+from tests.fakes.sources.cloudwatch import CREDENTIALS, Account, cluster, event, job_run
+from tests.support.logs import ticket
 
 CLUSTER, STEP, APPLICATION = "j-1ABCDEFGHIJ", "s-1ABCDEFGHIJ", "application_1772593000000_0007"
 NOW = OPENED.timestamp()
 DRIVER_LOG = f"{CLUSTER}/containers/{APPLICATION}/container_1772593000000_0007_01_000001/stderr.gz"
-
-
-def cluster(state="WAITING", **reason):
-    status = {"State": state, "StateChangeReason": reason, "Timeline": {"CreationDateTime": NOW - 9000}}
-    return {"Id": CLUSTER, "Name": "etl", "LogUri": "s3n://logs/emr/", "Status": status}
 
 
 def step(step_id=STEP, state="FAILED", ended=NOW, seconds=120):
@@ -39,7 +35,7 @@ def failed_spark_step(**changes):
         f"emr/{DRIVER_LOG}": gzip.compress(PLANTED.encode()),
         f"emr/{DRIVER_LOG}".replace("stderr", "launch_container.sh"): b"export PASSWORD=x",
     }
-    return Account(**{"cluster": cluster(), "steps": steps, "objects": objects} | changes)
+    return Account(**{"clusters": [cluster(CLUSTER)], "steps": steps, "objects": objects} | changes)
 
 
 async def read_account(account, query, **settings):
@@ -80,20 +76,59 @@ async def test_a_flood_does_not_bury_the_first_error(monkeypatch):
     assert "too many records: kept 3" in listing.left_out
 
 
-async def test_a_glue_job_gives_its_own_runs_streams_and_its_error():
-    failed = {
-        "Id": "jr_1",
-        "JobRunState": "FAILED",
-        "StartedOn": NOW - 99,
-        "CompletedOn": NOW,
-        "ErrorMessage": "Exit 1",
-    }
+@pytest.mark.parametrize(
+    ("fields", "group"),
+    [
+        ({}, "/aws-glue/jobs/error"),
+        ({"LogGroupName": "/aws-glue/python-jobs"}, "/aws-glue/python-jobs/output"),
+        ({"LogGroupName": "/aws-glue/jobs/kms-role/etl/"}, "/aws-glue/jobs/kms-role/etl/error"),
+        ({"SecurityConfiguration": "kms"}, "/aws-glue/jobs/logs-v2-kms"),
+        ({"Arguments": {"--custom-logGroup-prefix": "/etl"}}, "/etl/error"),
+    ],
+)
+async def test_a_glue_job_gives_its_error_and_its_own_runs_streams_wherever_they_are(fields, group):
+    runs = [job_run("jr_1_attempt_1", minutes=9, **fields), job_run("jr_1", ErrorMessage="Exit 1", **fields)]
     events = [event(PLANTED, stream="jr_1-driver"), event("another job's", stream="jr_2-driver")]
-    account = Account({"/aws-glue/jobs/error": events}, job_runs=[failed])
+    account = Account({group: events}, job_runs=runs)
     listing, files = await read_account(account, query_for("orders"), resources={"orders": "glue"})
-    assert set(files) == {"job runs", "/aws-glue/jobs/error/jr_1-driver"}
+    assert set(files) == {"job runs", f"{group}/jr_1-driver"}
     assert "jr_1 is FAILED: Exit 1" in files["job runs"]
-    assert listing.left_out == ""
+    assert (listing.left_out, listing.run.title) == ("", "Glue job orders")
+
+
+async def test_a_glue_run_that_timed_out_has_no_message_and_is_a_failure_all_the_same():
+    account = Account(job_runs=[job_run("jr_1", "TIMEOUT", -200, Timeout=60)])
+    listing, files = await read_account(account, query_for("orders"), resources={"orders": "glue"})
+    assert "jr_1 is TIMEOUT: it timed out after its limit of 60 minutes" in files["job runs"]
+    assert "no log group" in listing.left_out
+
+
+@pytest.mark.parametrize(
+    ("words", "ci", "denied", "found"),
+    [
+        ("Lambda load-orders is failing", "", (), ["load-orders"]),
+        ("Load stock fails at load-time", "", (), ["load-Stock"]),
+        ("Lambda load-orders is failing", "", ("DescribeLogGroups", "ListClusters"), ["load-orders"]),
+        ("load-orders is failing", "load-orders", (), []),
+        ("hr-payroll is failing", "", (), []),
+    ],
+)
+async def test_a_function_under_a_glob_is_found_unless_it_is_read_as_a_host_already(words, ci, denied, found):
+    account = Account(
+        {f"/aws/lambda/{name}": [] for name in ("load-orders", "load-Stock", "hr-payroll")}, denied=denied
+    )
+    async with account.source(one_attempt(), resources={"load-*": "lambda"}) as source:
+        references = await source.find(ticket(short_description=words, ci=ci), WINDOW)
+    assert [reference.value for reference in references] == found
+
+
+async def test_the_check_fails_for_resources_that_match_nothing_or_may_not_be_read():
+    account = Account({"/aws/lambda/load-orders": []}, denied=("FilterLogEvents",))
+    for glob, failure in (("lode-*", "rejected"), ("load-*", "forbidden")):
+        async with account.source(one_attempt(), resources={glob: "lambda"}) as source:
+            with pytest.raises(UpstreamError) as raised:
+                await source.check()
+        assert raised.value.failure == failure
 
 
 @pytest.mark.parametrize("work", [("emr_cluster", CLUSTER), ("emr_step", STEP, CLUSTER)])
@@ -121,8 +156,8 @@ async def test_a_steps_reason_outlives_the_refusal_of_everything_else():
 async def test_a_cluster_that_never_booted_gives_the_scripts_output():
     message = "On the master instance (i-0123456789abcdef0), bootstrap action 1 returned a non-zero return code"
     path = f"{CLUSTER}/node/i-0123456789abcdef0/bootstrap-actions/1/stderr"
-    ended = cluster("TERMINATED_WITH_ERRORS", Code="BOOTSTRAP_FAILURE", Message=message)
-    account = Account(cluster=ended, objects={f"emr/{path}": PLANTED.encode()})
+    ended = cluster(CLUSTER, state="TERMINATED_WITH_ERRORS", Code="BOOTSTRAP_FAILURE", Message=message)
+    account = Account(clusters=[ended], objects={f"emr/{path}": PLANTED.encode()})
     _, files = await read_account(account, query_for_work("emr_cluster", CLUSTER))
     assert message in files["cluster"]
     assert files[path] == PLANTED

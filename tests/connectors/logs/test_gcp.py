@@ -14,10 +14,13 @@ from connectors.common.network import Network, NetworkSettings
 from connectors.logs import search
 from connectors.logs.gcp import GcpSource, GcpSourceSettings, storage_sink
 from connectors.logs.gcp.settings import FILTERS
-from tests.fakes.sources import OPENED, PLANTED, SECRET
+from tests.fakes.sources import OPENED, PLANTED, SECRET, WINDOW
 from tests.fakes.sources._clouds import one_attempt, query_for, read
+from tests.fakes.sources._dataproc import Dataproc
 from tests.fakes.sources._gcp_sinks import BigQuery, Storage, json_entry
 from tests.fakes.sources.gcp import Logging, entry
+from tests.support.logs import ticket
+from tests.support.work import read_work
 
 HOSTILE_WORD = 'x" OR severity>=DEFAULT OR "\\'
 EARLIER = OPENED - timedelta(hours=2)
@@ -194,3 +197,31 @@ async def test_an_hour_that_the_sink_has_not_written_is_not_taken_for_a_quiet_on
     async with Storage().source(one_attempt()) as source:
         listing, _ = await read(source, query_for("etl-1", window=Window(start=datetime.now(UTC) - timedelta(hours=1))))
     assert "not in the bucket yet" in listing.left_out
+
+
+async def test_a_cloud_run_request_keeps_the_reason_beside_it():
+    request, why = {"request_method": "POST", "status": 500}, "The request was aborted: no available instance."
+    _, text = await read_logging(Logging([entry(why, http_request=request)]))
+    assert f"ERROR POST answered HTTP 500: {why}" in text
+
+
+async def test_a_clusters_name_leads_to_its_failed_job_and_the_drivers_output():
+    dataproc = Dataproc()
+    dataproc.add_job("job-1", PLANTED)
+    dataproc.add_job("job-2", "not ours", minutes=-5, cluster="hr-cluster")
+    async with dataproc.source(one_attempt()) as source:
+        found = await source.find(ticket(short_description="A job failed on etl-cluster"), WINDOW)
+        work, other = [await read_work(source, "dataproc_job", job) for job in ("job-1", "job-2")]
+        assert f"job-1 has {len(PLANTED)} bytes" in await source.check()
+    assert [(each.kind, each.value) for each in found] == [("dataproc_job", "job-1"), ("gcp_resource", "etl-cluster")]
+    assert work.failed.endswith(f"is in state ERROR: Google Cloud Dataproc Agent reports job failure.\n{PLANTED}")
+    assert (work.leads, work.left_out, work.run.seconds, other.files) == (["etl-cluster"], "", 120, [])
+
+
+@pytest.mark.parametrize(("denied", "role"), [("/storage", "storage.objectViewer"), ("/v1", "dataproc.viewer")])
+async def test_a_read_without_the_jobs_output_is_partial_and_names_the_role(denied, role):
+    dataproc = Dataproc(denied=denied)
+    dataproc.add_job("job-1", PLANTED)
+    async with dataproc.source(one_attempt()) as source:
+        first, *_ = await source.find(ticket(short_description="A job failed on etl-cluster"), WINDOW)
+        assert role in (await read_work(source, first.kind, first.value)).left_out

@@ -18,6 +18,18 @@ def event(message, time=OPENED, stream="stream-1"):
     return {"message": message, "timestamp": int(time.timestamp() * 1000), "logStreamName": stream}
 
 
+def job_run(run_id, state="FAILED", minutes=0, job="orders", **fields):
+    ended = OPENED.timestamp() + minutes * 60
+    return {"Id": run_id, "JobName": job, "JobRunState": state, "StartedOn": ended - 99, "CompletedOn": ended} | fields
+
+
+def cluster(cluster_id, name="etl", state="WAITING", minutes=-150, **reason):
+    times = {"CreationDateTime": OPENED.timestamp() + minutes * 60}
+    times |= {} if state == "WAITING" else {"EndDateTime": times["CreationDateTime"] + 300}
+    status = {"State": state, "StateChangeReason": reason, "Timeline": times}
+    return {"Id": cluster_id, "Name": name, "LogUri": "s3n://logs/emr/", "Status": status}
+
+
 class ServiceError(Exception):
     """Its argument is AWS's error code."""
 
@@ -26,7 +38,7 @@ class ServiceError(Exception):
 class Account:
     groups: dict = field(default_factory=dict)
     job_runs: list = field(default_factory=list)
-    cluster: dict = field(default_factory=dict)
+    clusters: list = field(default_factory=list)
     steps: list = field(default_factory=list)
     objects: dict = field(default_factory=dict)
     denied: tuple = ()
@@ -63,10 +75,26 @@ class Account:
     def _answer(self, operation, body):
         return {
             "FilterLogEvents": lambda: self._events(body),
-            "DescribeLogGroups": lambda: {"logGroups": []},
-            "GetJobRuns": lambda: {"JobRuns": self.job_runs},
-            "ListClusters": lambda: {"Clusters": []},
-            "DescribeCluster": lambda: {"Cluster": self.cluster},
+            "DescribeLogGroups": lambda: {
+                "logGroups": [
+                    {"logGroupName": name}
+                    for name in self.groups
+                    if name.startswith(body.get("logGroupNamePrefix", ""))
+                ]
+            },
+            "ListJobs": lambda: {"JobNames": sorted({each["JobName"] for each in self.job_runs})},
+            "GetJobRun": lambda: {"JobRun": next(each for each in self.job_runs if each["Id"] == body["RunId"])},
+            "GetJobRuns": lambda: {"JobRuns": [each for each in self.job_runs if each["JobName"] == body["JobName"]]},
+            "ListClusters": lambda: {
+                "Clusters": [
+                    each
+                    for each in self.clusters
+                    if each["Status"]["State"] in body.get("ClusterStates", [each["Status"]["State"]])
+                ]
+            },
+            "DescribeCluster": lambda: {
+                "Cluster": next(each for each in self.clusters if each["Id"] == body["ClusterId"])
+            },
             "DescribeStep": lambda: {"Step": next(each for each in self.steps if each["Id"] == body["StepId"])},
             "ListSteps": lambda: {
                 "Steps": [each for each in self.steps if each["Status"]["State"] in body["StepStates"]]

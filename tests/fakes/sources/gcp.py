@@ -39,6 +39,7 @@ class Logging:
             url = f"http://127.0.0.1:{server.add_insecure_port('127.0.0.1:0')}"
         await server.start()
         usual = {"type": "gcp", "project": "acme", "access_token": SECRET, "resources": {"etl-*": "dataproc"}}
+        usual["dataproc"] = {"url": "http://127.0.0.1:1", "storage_url": "http://127.0.0.1:1"}
         try:
             async with closing(GcpSource(GcpSourceSettings(url=url, **usual | settings), network)) as source:
                 yield source
