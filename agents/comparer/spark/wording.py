@@ -1,0 +1,34 @@
+"""How Spark's sizes and ratios are put."""
+
+import math
+import re
+
+_UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
+
+
+def size(count: float) -> str:
+    for unit in ("bytes", "KB", "MB", "GB"):
+        if count < 1000:
+            return f"{count:.3g} {unit}" if count < 10 else f"{count:.0f} {unit}"
+        count /= 1024
+    return f"{count:,.1f} TB"
+
+
+def times(value: float, usual: float) -> str:
+    ratio = value / (usual or 1)
+    return f"{ratio:,.0f} times" if ratio >= 5 else f"{ratio:.1f} times".replace(".0 ", " ")
+
+
+def bytes_in(setting: str, bare: str = "") -> float | None:
+    """Spark's way to write a size. `bare` is the unit of a number that has none."""
+    found = re.fullmatch(r"(-?\d{1,18})([kmgt]?)(b?)", setting.strip().lower())
+    return int(found[1]) * _UNITS[found[2] or ("" if found[3] else bare)] if found else None
+
+
+def as_setting(count: float) -> str:
+    """Rounded up."""
+    return f"{math.ceil(count / (1 << 30))}g" if count > 900 << 20 else f"{math.ceil(count / (1 << 20))}m"
+
+
+def capital(text: str) -> str:
+    return text[:1].upper() + text[1:]
