@@ -19,6 +19,7 @@ BUILT_IN = {
     "files": "connectors.logs.files:FilesSource",
     "gcp": "connectors.logs.gcp:GcpSource",
     "oracle": "connectors.logs.oracle:OracleSource",
+    "spark_history": "connectors.logs.spark_history:SparkHistorySource",
     "splunk": "connectors.logs.splunk:SplunkSource",
     "ssh": "connectors.logs.ssh:SshSource",
     "yarn": "connectors.logs.yarn:YarnSource",

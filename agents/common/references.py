@@ -29,7 +29,7 @@ _ANY_RUN = r"(\w[\w.~:+-]*\w)"
 # Each expression has one group. Airflow 3 ends the id of a run that has no logical date with eight random characters.
 _REFERENCES = {
     "yarn_application": [r"\b(application_\d{10,13}_\d{4,})\b"],
-    "spark_application": [r"\b(app-\d{14}-\d{4})\b"],
+    "spark_application": [r"\b(app-\d{14}-\d{4}|local-\d{13}|spark-[0-9a-f]{32})\b"],
     "oozie_workflow": [r"\b(\d{7}-\d{15}-oozie-\w{1,10}-W)\b"],
     "dag": [_DAG, r"/dags/([A-Za-z][\w.-]*)/(?:grid|runs)\b"],
     "dag_run": [

@@ -31,7 +31,7 @@ from agents.models.incident import (
 )
 from agents.models.records import LogPattern, Novelty
 from agents.models.report import AgentStep, Answer, Hint, OperatingMode, Proposal, Report
-from agents.models.signals import Anomaly, AnomalyKind, Chart, Series, SignalQuery, Span, Specialist, SpecialistFinding
+from agents.models.signals import Anomaly, AnomalyKind, Chart, Series, SignalQuery, Span, Specialist, SpecialistFinding, StageTime
 
 __all__ = [
     "Action",
@@ -92,6 +92,7 @@ __all__ = [
     "Span",
     "Specialist",
     "SpecialistFinding",
+    "StageTime",
     "Suspect",
     "Target",
     "Targets",

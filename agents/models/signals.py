@@ -39,8 +39,15 @@ class SignalQuery(Value):
     """The window is an earlier one, to compare with."""
 
 
+class StageTime(Value):
+    name: str
+    seconds: float
+    before: float | None = None
+    """In the last good run, if that had such a stage."""
+
+
 class Chart(Value):
-    """The metric that a finding rests on."""
+    """The metric that a finding rests on, or the stages of a run."""
 
     title: str
     unit: str = ""
@@ -48,6 +55,8 @@ class Chart(Value):
     onset: AwareDatetime
     normal: tuple[float, float] | None = None
     """The range that it usually keeps to."""
+    stages: tuple[StageTime, ...] = ()
+    """Drawn as bars, in place of points. The onset is then the run's start."""
 
 
 Specialist = Literal["resource", "network", "architecture"]

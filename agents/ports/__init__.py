@@ -8,6 +8,7 @@ from agents.ports.notifying import Notification, Notifier
 from agents.ports.records import Changes, Cmdb, Memories, Runbooks, Tickets
 from agents.ports.running import Arguments, Progress, Result, Workers
 from agents.ports.signals import SignalSource
+from agents.ports.spark import ListedApplication, SparkHistory
 
 __all__ = [
     "Arguments",
@@ -18,6 +19,7 @@ __all__ = [
     "Fixer",
     "LanguageModel",
     "Ledger",
+    "ListedApplication",
     "LogFile",
     "LogListing",
     "LogSource",
@@ -28,6 +30,7 @@ __all__ = [
     "Result",
     "Runbooks",
     "SignalSource",
+    "SparkHistory",
     "Tickets",
     "UpstreamError",
     "Workers",

@@ -5,6 +5,7 @@ import unicodedata
 from collections.abc import Sequence
 from datetime import UTC, datetime
 
+from agents.comparer.wording import duration
 from agents.models import Chart
 from blocks.charts.chart_scales import Point, amount, around, plottable, stretches, time_ticks, value_ticks
 
@@ -13,13 +14,39 @@ _ZOOM = 2
 """Pillow does not smooth lines, so they are drawn large and then shrunk."""
 _MARGIN, _TOP, _BOTTOM = 20, 96, HEIGHT - 78
 _RIGHT = WIDTH - 28
-_TITLE_SIZE, _TEXT_SIZE = 30, 24
+_TITLE_SIZE, _TEXT_SIZE, _SMALL_SIZE = 30, 24, 20
 _THINNEST_BAND = 9
 _INK, _MUTED, _GRID, _LINE, _BAND, _ONSET = "#1d1c1d", "#57565a", "#e2e2e2", "#1264a3", "#cdebd6", "#c01343"
+_EARLIER = "#b4b4b8"
 
 
 def chart_png(chart: Chart) -> bytes:
-    """It needs at least one point that is a number."""
+    """It needs stages, or at least one point that is a number."""
+    return _bars(chart) if chart.stages else _line(chart)
+
+
+def _bars(chart: Chart) -> bytes:
+    canvas, stages = _Canvas(), chart.stages
+    top, row = 58, min(88, (HEIGHT - 108) / len(stages))
+    longest = max(max(each.seconds, each.before or 0) for each in stages) or 1
+    names = [canvas.fitted(_drawable(each.name), 330) for each in stages]
+    left = _MARGIN + max(map(canvas.width_of, names)) + 12
+    for at, (name, stage) in enumerate(zip(names, stages, strict=True)):
+        middle = top + (at + 0.5) * row
+        canvas.text((_MARGIN, middle), name, "lm", _INK)
+        for seconds, colour, y in ((stage.seconds, _LINE, middle - 11), (stage.before, _EARLIER, middle + 11)):
+            if seconds is not None:
+                end = left + max(2, seconds / longest * (_RIGHT - 70 - left))
+                canvas.box((left, y - 9), (end, y + 9), colour)
+                canvas.text((end + 8, y), duration(seconds), "lm", size=_SMALL_SIZE)
+    keys = [("this run", _LINE), *[("last good run", _EARLIER)] * any(each.before is not None for each in stages)]
+    for at, (words, colour) in enumerate(keys):
+        canvas.key(_MARGIN + 160 * at, words, colour)
+    _caption(canvas, chart)
+    return canvas.png()
+
+
+def _line(chart: Chart) -> bytes:
     chart, canvas = plottable(chart), _Canvas()
     onset = chart.onset.timestamp()
     points = around(onset, [(time.timestamp(), value) for time, value in chart.points])
@@ -59,13 +86,11 @@ def chart_png(chart: Chart) -> bytes:
 
 def _caption(canvas: "_Canvas", chart: Chart) -> None:
     unit = f" ({_drawable(chart.unit[:20])})" if chart.unit not in ("", "%", "B", "bytes") else ""
-    title = _drawable(chart.title[:200])
-    while canvas.width_of(title + unit, _TITLE_SIZE) > WIDTH - 2 * _MARGIN:
-        title = f"{title[:-4].rstrip()}..."
+    room = WIDTH - 2 * _MARGIN - canvas.width_of(unit, _TITLE_SIZE)
+    title = canvas.fitted(_drawable(chart.title[:200]), room, _TITLE_SIZE)
     canvas.text((_MARGIN, 28), title + unit, "lm", _INK, _TITLE_SIZE)
     if chart.normal:
-        canvas.box((_MARGIN, HEIGHT - 29), (_MARGIN + 28, HEIGHT - 13), _BAND)
-        canvas.text((_MARGIN + 36, HEIGHT - 21), "normal range", "lm")
+        canvas.key(_MARGIN, "normal range", _BAND)
     canvas.text((_RIGHT, HEIGHT - 21), f"{chart.onset.astimezone(UTC):%Y-%m-%d}, UTC", "rm")
 
 
@@ -83,10 +108,19 @@ class _Canvas:
 
         self._image = Image.new("RGB", (WIDTH * _ZOOM, HEIGHT * _ZOOM), "white")
         self._draw = ImageDraw.Draw(self._image)
-        self._fonts = {size: ImageFont.load_default(size * _ZOOM) for size in (_TITLE_SIZE, _TEXT_SIZE)}
+        self._fonts = {size: ImageFont.load_default(size * _ZOOM) for size in (_TITLE_SIZE, _TEXT_SIZE, _SMALL_SIZE)}
 
     def width_of(self, text: str, size: int = _TEXT_SIZE) -> float:
         return self._fonts[size].getlength(text) / _ZOOM
+
+    def fitted(self, text: str, room: float, size: int = _TEXT_SIZE) -> str:
+        while len(text) > 3 and self.width_of(text, size) > room:
+            text = f"{text[:-4].rstrip()}..."
+        return text
+
+    def key(self, x: float, words: str, colour: str) -> None:
+        self.box((x, HEIGHT - 29), (x + 28, HEIGHT - 13), colour)
+        self.text((x + 36, HEIGHT - 21), words, "lm")
 
     def text(self, at: Point, text: str, anchor: str, colour: str = _MUTED, size: int = _TEXT_SIZE) -> None:
         self._draw.text(_zoomed(at), text, colour, self._fonts[size], anchor)

@@ -1,8 +1,10 @@
-"""The thread's chart of the metric behind a finding. Its words say the same, for when there can be no picture."""
+"""The thread's chart of the metric or the run behind a finding. Its words say the same, for when there is no picture."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
 
-from agents.models import Chart, Report
+from agents.comparer.wording import duration
+from agents.models import Chart, Finding, Report, StageTime
 from agents.redaction.masking import redact
 from blocks.charts.chart_scales import amount, plottable
 from blocks.common.kit import Message, displayable, for_bold, line, notice, shortened
@@ -10,7 +12,8 @@ from blocks.common.kit import Message, displayable, for_bold, line, notice, shor
 
 def chart_reply(report: Report) -> Message | None:
     """A whole message, and under `chart` what to draw. It is drawn when it is sent, so that no verdict waits for it."""
-    if not (report.finding and report.finding.chart and (chart := plottable(report.finding.chart)).points):
+    chart = report.finding and (report.finding.chart or _stages_of(report, report.finding))
+    if not (chart and ((chart := plottable(chart)).points or chart.stages)):
         return None
     chart = chart.model_copy(update={"title": _label(chart.title, 200), "unit": _label(chart.unit, 20)})
     caption = f"*{for_bold(chart.title or 'Metric', 200)}*\n{line(_course(chart), 500)}"
@@ -18,7 +21,25 @@ def chart_reply(report: Report) -> Message | None:
 
 
 def alt_text(chart: Chart) -> str:
-    return f"Line chart: {chart.title}. {_course(chart)}"
+    return f"{'Bar' if chart.stages else 'Line'} chart: {chart.title}. {_course(chart)}"
+
+
+def _stages_of(report: Report, finding: Finding) -> Chart | None:
+    """Of the run whose records the finding cites."""
+    cited = {citation.record.id for citation in finding.citations}
+    for run in report.evidence.comparisons if report.evidence else ():
+        if run.stages and run.started and any(each.tonight.id in cited for each in run.differences):
+            stages = tuple(each.model_copy(update={"name": _label(each.name, 50)}) for each in run.stages)
+            return Chart(title=f"Longest stages of {run.job}", points=(), onset=run.started, stages=stages)
+    return None
+
+
+def _stage_times(stages: Sequence[StageTime]) -> str:
+    return " ".join(
+        f"{each.name[:1].upper()}{each.name[1:]}: {duration(each.seconds)}"
+        + ("." if each.before is None else f", last good run {duration(each.before)}.")
+        for each in sorted(stages, key=lambda each: -each.seconds)[:3]
+    )
 
 
 def _label(text: str, limit: int) -> str:
@@ -26,6 +47,8 @@ def _label(text: str, limit: int) -> str:
 
 
 def _course(chart: Chart) -> str:
+    if chart.stages:
+        return _stage_times(chart.stages)
     since = [point for point in chart.points if point[0] >= chart.onset] or chart.points
     low, high = chart.normal or (chart.points[0][1], chart.points[0][1])
     at, furthest = max(since, key=lambda point: max(point[1] - high, low - point[1]))

@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
 from http import HTTPStatus
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import IO, TYPE_CHECKING, Annotated, Any
 from urllib.parse import quote, urlsplit
 
 from pydantic import AfterValidator
@@ -122,16 +122,17 @@ class HttpClient:
         accept: tuple[int, ...] = (),
         most_bytes: int = LARGEST_REPLY,
         keep_end: bool = False,
+        into: IO[bytes] | None = None,
     ) -> Reply:
         """For reads only, since it retries. `path` is already quoted. Statuses in `accept` are not failures.
 
         No redirect is followed, so credentials go only to the configured address. Of a body over `most_bytes` the
-        start is kept, or with `keep_end` the end.
+        start is kept, or with `keep_end` the end. With `into`, a good reply's body goes to that file, however slowly.
         """
 
         async def attempt() -> Reply:
             signed = await self._signed(headers)
-            reply = await self._send(method, path, most_bytes, keep_end, params, json=json, data=data, headers=signed)
+            reply = await self._send(method, path, most_bytes, keep_end, params, into, json=json, data=data, headers=signed)
             if reply.status >= HTTPStatus.MULTIPLE_CHOICES and reply.status not in accept:
                 raise _failure(reply, signed)
             return reply
@@ -171,7 +172,7 @@ class HttpClient:
         return signed
 
     async def _send(
-        self, method: str, path: str, most_bytes: int, keep_end: bool, params: Any, **options: Any
+        self, method: str, path: str, most_bytes: int, keep_end: bool, params: Any, into: IO[bytes] | None = None, **options: Any
     ) -> Reply:
         import aiohttp
         from yarl import URL
@@ -182,12 +183,20 @@ class HttpClient:
             # aiohttp's trust_env would also send the passwords in ~/.netrc.
             self._session = aiohttp.ClientSession(timeout=timeout, cookie_jar=aiohttp.DummyCookieJar())
         proxy = proxy_for(url.scheme, url.host or "", url.port, settings.proxy)
+        if into:
+            seconds = settings.timeout_seconds
+            options["timeout"] = aiohttp.ClientTimeout(connect=seconds, sock_read=seconds)
         try:
             tls = self._network.tls if url.scheme == "https" else True
             async with self._session.request(
                 method, url, ssl=tls, proxy=proxy, allow_redirects=False, **options
             ) as response:
-                body = bytearray()
+                if into and response.status == HTTPStatus.OK:
+                    into.truncate(into.seek(0))
+                    while into.tell() <= most_bytes and (block := await response.content.read(1 << 20)):
+                        into.write(block)
+                    return Reply(self._service, response.status, response.headers, b"", into.tell() > most_bytes)
+                body, most_bytes = bytearray(), min(most_bytes, LARGEST_REPLY) if into else most_bytes
                 while (keep_end or len(body) <= most_bytes) and (block := await response.content.read(1 << 20)):
                     body += block
                     if keep_end:

@@ -25,7 +25,7 @@ def input_causes(runs: Runs) -> Iterator[Cause]:
     yield from _growth(runs, [(table, earlier) for table, earlier in tables if earlier])
 
 
-def _read(table: Table) -> str:
+def described_scan(table: Table) -> str:
     parts = [f"{number(table.rows)} rows", size(table.size) * bool(table.size)]
     parts += [f"{number(table.files)} file{'s' * (table.files != 1)}"] * bool(table.files)
     parts += [f"{number(table.partitions)} partition{'s' * (table.partitions != 1)}"] * bool(table.partitions)
@@ -54,7 +54,7 @@ def _growth(runs: Runs, tables: Sequence[tuple[Table, Sequence[Table]]]) -> Iter
             f"{runs.job}'s input grew {times(now, normal)}",
             f"It read {word(now)}{unit} of {table.name}, {times(now, normal)} the usual "
             f"{roughly(normal) if unit else size(normal)}.",
-            _read(table),
+            described_scan(table),
             "data",
             (
                 f"Ask whoever supplies {table.name} whether this is meant: a backfill, a replay or duplicates.",
@@ -62,7 +62,7 @@ def _growth(runs: Runs, tables: Sequence[tuple[Table, Sequence[Table]]]) -> Iter
                 f"{times(ratio, 1)} the shuffle partitions, would keep the usual time.",
             ),
             (("input", f"{word(now)}{unit}"), ("normally", f"{word(normal)}{unit}")),
-            _read(earlier[-1]),
+            described_scan(earlier[-1]),
             _start(table),
             0.9 if ratio >= 3 else 0.75,
             PRESSURE | {"tasks"} | ({"join", "broadcast"} if was_main else set()),
@@ -86,14 +86,14 @@ def _lost_pruning(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterato
         f"The query's partition filter on {columns} {'has changed' if now else 'is gone'}, so it scanned "
         f"{number(count)} {unit} of {table.name} rather than {number(normal)}: {number(table.files)} files and "
         f"{number(table.rows)} rows (normally {number(usual_files)} and {roughly(median(each.rows for each in earlier))}).",
-        f"{_read(table)}; partition filter: {', '.join(now) or 'none'}",
+        f"{described_scan(table)}; partition filter: {', '.join(now) or 'none'}",
         "code",
         (
             f"Find the change to the query's filter on {table.name}.",
             f"Filter on {columns} itself, with no OR on another column, to read {number(normal)} {unit} again.",
         ),
         ((f"{unit} read", f"{number(normal)} → {number(count)}"),),
-        f"{_read(earlier[-1])}; partition filter: {', '.join(was)}",
+        f"{described_scan(earlier[-1])}; partition filter: {', '.join(was)}",
         _start(table),
         0.93,
         PRESSURE | {"growth", "small_files", "tasks", "join", "broadcast", "skew", "plan"},
@@ -116,14 +116,14 @@ def _small_files(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterator
         f"{runs.job}'s input came as {number(table.files)} small files",
         f"{table.name} is {number(table.files)} files of about {size(each_size)} each"
         f"{f' (normally {number(usual)} files)' * bool(earlier)}, and each must be listed and opened.",
-        _read(table),
+        described_scan(table),
         "data",
         (
             f"Compact {table.name} into about {wanted} file{'s' * (wanted > 1)}.",
             "Ask its supplier what changed in how it is written.",
         ),
         (("files", f"{number(usual)} → " * bool(earlier) + number(table.files)),),
-        _read(earlier[-1]) if earlier else "",
+        described_scan(earlier[-1]) if earlier else "",
         _start(table),
         # Each file's own header and footer make the same rows larger.
         explains=frozenset({"tasks", "gc", "plan", "straggler"} | ({"growth"} if _has_usual_rows(table, earlier) else set())),
@@ -165,7 +165,7 @@ def _unsplittable(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterato
         f"{runs.job}'s input came as a large unsplittable file",
         f"In stage {stage.id} one task read {share:.0%} of {table.name} ({number(table.files)} {table.source.format} "
         f"file{'s' * (table.files > 1)}, {size(table.size)}) and took {duration(longest)}; probably {why}.{normally}",
-        f"{_read(table)}, in {len(stage.rows)} task{'s' * (len(stage.rows) > 1)}",
+        f"{described_scan(table)}, in {len(stage.rows)} task{'s' * (len(stage.rows) > 1)}",
         "data",
         (
             f"Have {table.name} delivered as {pieces} files or more, "
@@ -173,7 +173,7 @@ def _unsplittable(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterato
             f"Until then, add repartition({pieces}) straight after the read.",
         ),
         (("largest task", f"{number(max(stage.rows))} rows"),),
-        f"{_read(earlier[-1])}, in {len(earlier[-1].stage.rows)} tasks" if earlier and earlier[-1].stage else "",
+        f"{described_scan(earlier[-1])}, in {len(earlier[-1].stage.rows)} tasks" if earlier and earlier[-1].stage else "",
         stage.submitted,
         0.85,
         PRESSURE | {"tasks", "slow_executor"},

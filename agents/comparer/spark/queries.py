@@ -36,7 +36,7 @@ def query_causes(runs: Runs) -> Iterator[Cause]:
         yield from _changed_plan(runs)
 
 
-def _described(join: Join) -> str:
+def described_join(join: Join) -> str:
     return f"{join.strategy} on {join.keys or 'no key'} took in {number(join.rows_in)} rows and put out {number(join.rows_out)}"
 
 
@@ -61,14 +61,14 @@ def _multiplying(runs: Runs, join: Join, earlier: Sequence[Join]) -> Iterator[Ca
         f"The join put out {number(join.rows_out)} rows from {number(join.rows_in)}"
         f"{f' (normally about {roughly(usual)})' * bool(earlier)}, so it has duplicate keys on both sides."
         + (f" {'; '.join(grown[:2])}." if grown else ""),
-        _described(join),
+        described_join(join),
         "data",
         (
             f"Count the rows for each {keys} in {' and '.join(join.tables[:3]) or 'both sides'}, and remove the duplicates.",
             f"Then rerun {runs.job}: tonight's output may count rows {times(factor, usual_factor if earlier else 1)} over.",
         ),
         (("rows out of the join", number(join.rows_out)),),
-        _described(earlier[-1]) if earlier else "",
+        described_join(earlier[-1]) if earlier else "",
         join.stage.submitted if join.stage else 0,
         0.92,
         PRESSURE | {"skew", "tasks", "broadcast", "growth"},
@@ -90,14 +90,14 @@ def _lost_broadcast(runs: Runs, join: Join, before: Join) -> Cause:
         f"join on {join.keys}",
         f"{runs.job} lost the broadcast of {small}",
         change,
-        _described(join),
+        described_join(join),
         "code",
         (
             "Look for a change to the query, such as a removed broadcast hint, or for lost table statistics.",
             f"Hint broadcast({small}){f', which is {size(table.size)} on disk' if table and table.size else ''}.",
         ),
         (("join", f"{before.strategy} → {join.strategy}"),),
-        _described(before),
+        described_join(before),
         join.stage.submitted if join.stage else 0,
         explains=PRESSURE | {"skew", "tasks", "plan"},
         kind="setting",
