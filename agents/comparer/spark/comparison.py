@@ -22,7 +22,7 @@ from agents.models import Comparison, Complaint, Difference, StageTime
 from agents.redaction.masking import redact
 
 READER = "spark"
-_STOPPED = re.compile(r"(?i)cancell?ed|was shut down|killed by user|Exit code 14[3]")
+_STOPPED = re.compile(r"(?i)cancell?ed|was shut down|killed by user|Exit code 143")
 _WORTH_SAYING = 0.45
 _UNCOMPARED = 0.55
 """With no good run, whatever is wrong may be so every night."""
@@ -75,13 +75,17 @@ def _leading(causes: Sequence[Cause]) -> list[Cause]:
 def _explained(runs: Runs) -> Iterator[Difference]:
     application = runs.application
     found = [cause for check in (input_causes, query_causes, stage_causes, executor_causes, memory_causes) for cause in check(runs)]
-    causes = [*setting_causes(runs, found), *found]
+    causes = [*setting_causes(runs, _leading(found)), *found]
+    causes = [each for each in causes if each.strength >= _WORTH_SAYING]
     if not (roots := _leading(causes)):
         return
     root = roots[0]
-    effects = [each for each in causes if each.topic in root.explains and each not in roots]
+    follow = root.explains.union(*(each.explains for each in causes if each.topic in root.explains))
+    effects = [each for each in causes if each.topic in follow and each not in roots]
     memory = next((each for each in effects if each.kind == "failed"), None)
-    told = [root, *sorted(effects, key=lambda each: (each is not memory, -each.strength))[:2], *roots[1:2]]
+    # A count of tasks or of operators shows how a setting worked, and adds nothing to any other cause.
+    telling = [each for each in effects if root.topic in ("setting", "plan") or each.topic not in ("tasks", "plan")]
+    told = [root, *sorted(telling, key=lambda each: (each is not memory, -each.strength))[:2], *roots[1:2]]
     lead = replace(root, summary=" ".join([*(each.summary for each in told), _timing(runs)]).strip())
     if memory:
         lead = replace(
@@ -89,7 +93,7 @@ def _explained(runs: Runs) -> Iterator[Difference]:
             label=f"{root.label}, and it ran out of memory",
             error_class="config" if root.topic == "setting" else "oom",
             values=tuple((dict(memory.values) | dict(root.values)).items()) if root.topic != "setting" else root.values,
-            next_steps=root.next_steps if root.topic == "setting" else (*root.next_steps, *memory.next_steps),
+            next_steps=root.next_steps if root.topic == "setting" else (*memory.next_steps, *root.next_steps),
             strength=max(root.strength, memory.strength),
             also_accounts_for=memory.also_accounts_for,
         )
@@ -99,8 +103,8 @@ def _explained(runs: Runs) -> Iterator[Difference]:
     first = _difference(runs, lead, ceiling, is_effect=root.error_class == "unknown")
     yield first.model_copy(update={"related": tuple(application.proof(each.fact, each.at).record for each in told[1:])})
     for cause in causes:
-        if cause is not root and cause.strength >= _WORTH_SAYING:
-            yield _difference(runs, cause, 0.7 * first.strength, is_effect=cause not in roots)
+        if cause is not root:
+            yield _difference(runs, cause, 0.6 * first.strength, is_effect=cause not in roots)
 
 
 def _timing(runs: Runs) -> str:

@@ -58,6 +58,7 @@ def _waiting(runs: Runs) -> Iterator[Cause]:
             f"Reserve {max(peak_cores(runs.application), 1)} cores for {runs.job}, or move it or the other work.",
         ),
         before=f"no executor for {duration(waited(runs.good[-1].application))}" if runs.good else "",
+        strength=runs.if_slower(0.9),
         explains=frozenset({"cores"}),
         rerun="may_help",
     )
@@ -81,7 +82,7 @@ def _fewer_cores(runs: Runs) -> Iterator[Cause]:
             "quota",
             (f"See what else held the cluster, or which nodes are out; {runs.job} needs {usual:.0f} cores.",),
             before=f"executor cores at most: {peak_cores(runs.good[-1].application)}",
-            strength=0.8 if runs.is_slower else 0.3,
+            strength=runs.if_slower(0.8),
             explains=frozenset({"tasks", "unsplittable"}),
             rerun="may_help",
         )
@@ -106,7 +107,7 @@ def _lost(runs: Runs) -> Iterator[Cause]:
             "service_down",
             (f"Read that executor's log, and the system log of {', '.join(hosts[:3])}.",),
             at=lost[0].removed,
-            strength=0.6 if runs.is_slower else 0.3,
+            strength=runs.if_slower(0.6),
             explains=frozenset({"cores", "waiting", "tasks", "straggler"}),
             rerun="may_help",
         )
@@ -197,5 +198,5 @@ def _garbage(runs: Runs) -> Iterator[Cause]:
         ),
         ((name, value),),
         f"GC took {_garbage_share(runs.good[-1].application):.0%} of task time" if runs.good else "",
-        strength=0.8 if runs.is_slower or share > 0.5 or not runs.good else 0.3,
+        strength=0.8 if share > 0.5 else runs.if_slower(0.8),
     )

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from statistics import median
+from statistics import median, median_low
 
 from agents.comparer.spark.causes import PRESSURE, Cause
 from agents.comparer.spark.profile import Runs, Table
@@ -22,6 +22,7 @@ def input_causes(runs: Runs) -> Iterator[Cause]:
             yield from _unsplittable(runs, table, earlier)
         if earlier:
             yield from _lost_pruning(runs, table, earlier)
+            yield from _lost_pushdown(runs, table, earlier)
     yield from _growth(runs, [(table, earlier) for table, earlier in tables if earlier])
 
 
@@ -46,6 +47,8 @@ def _growth(runs: Runs, tables: Sequence[tuple[Table, Sequence[Table]]]) -> Iter
             continue
         (table, earlier), normal = max(zip(tables, usual, strict=True), key=lambda each: measure(each[0][0]) - each[1])
         now, ratio, unit = measure(table), total / sum(usual), " rows" * (word is number)
+        spread = f", from {number(table.partitions)} partitions rather than {number(earlier[-1].partitions)}"
+        spread *= table.partitions >= GROWN * earlier[-1].partitions > 0
         was_main = normal >= 0.3 * max(usual)
         cores = sum(each.cores for each in runs.application.executors.values() if not each.removed) or 1
         yield Cause(
@@ -53,7 +56,7 @@ def _growth(runs: Runs, tables: Sequence[tuple[Table, Sequence[Table]]]) -> Iter
             table.name,
             f"{runs.job}'s input grew {times(now, normal)}",
             f"It read {word(now)}{unit} of {table.name}, {times(now, normal)} the usual "
-            f"{roughly(normal) if unit else size(normal)}.",
+            f"{roughly(normal) if unit else size(normal)}{spread}.",
             described_scan(table),
             "data",
             (
@@ -73,12 +76,14 @@ def _growth(runs: Runs, tables: Sequence[tuple[Table, Sequence[Table]]]) -> Iter
 
 def _lost_pruning(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterator[Cause]:
     was, now = earlier[-1].source.partition_filter, table.source.partition_filter
+    is_known = any((now, table.source.filter_form) == (each.source.partition_filter, each.source.filter_form) for each in earlier)
     usual, usual_files = median(each.partitions for each in earlier), median(each.files for each in earlier)
-    reads_more = table.partitions >= GROWN * usual if usual else table.files >= GROWN * usual_files > 0
-    if not (was and reads_more) or any(each.source.partition_filter == now for each in earlier):
-        return
-    columns = ", ".join(each for each in was if not each.endswith("()"))
     unit, count, normal = ("partitions", table.partitions, usual) if usual else ("files", table.files, usual_files)
+    # A job that named its partition's folder had no filter to lose.
+    was_pruned = (was and not is_known) or (not usual and table.partitions > 1)
+    if not (was_pruned and count >= GROWN * normal > 0 and table.size >= 1.3 * median(each.size for each in earlier)):
+        return
+    columns = ", ".join(was) or "the partition column"
     yield Cause(
         "pruning",
         table.name,
@@ -93,12 +98,32 @@ def _lost_pruning(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterato
             f"Filter on {columns} itself, with no OR on another column, to read {number(normal)} {unit} again.",
         ),
         ((f"{unit} read", f"{number(normal)} → {number(count)}"),),
-        f"{described_scan(earlier[-1])}; partition filter: {', '.join(was)}",
+        f"{described_scan(earlier[-1])}; partition filter: {', '.join(was) or 'none'}",
         _start(table),
         0.93,
         PRESSURE | {"growth", "small_files", "tasks", "join", "broadcast", "skew", "plan"},
         kind="setting",
     )
+
+
+def _lost_pushdown(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterator[Cause]:
+    lost = ", ".join(name for name in earlier[-1].source.pushed_filter if name not in table.source.pushed_filter)
+    usual = median(each.rows for each in earlier)
+    if lost and table.rows >= GROWN * usual and table.size <= 1.3 * median(each.size for each in earlier):
+        yield Cause(
+            "pruning",
+            table.name,
+            f"{runs.job} lost filter pushdown on {table.name}",
+            f"The filter on {lost} no longer reaches the scan, which read {number(table.rows)} rows "
+            f"(normally about {roughly(usual)}).",
+            described_scan(table),
+            "code",
+            (f"Find the change to the query, and test {lost} itself, with no function or cast around it.",),
+            before=f"{described_scan(earlier[-1])}; pushed filter: {lost}",
+            at=_start(table),
+            explains=PRESSURE | {"growth", "plan", "unsplittable"},
+            kind="setting",
+        )
 
 
 def _small_files(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterator[Cause]:
@@ -156,7 +181,7 @@ def _unsplittable(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterato
         return
     is_text = table.source.format.lower() in _TEXT_FORMATS
     why = "gzip or multi-line text cannot be split" if is_text else "a single row group cannot be split"
-    tasks = median([len(each.stage.rows) for each in earlier if each.stage] or [0])
+    tasks = median_low([len(each.stage.rows) for each in earlier if each.stage] or [0])
     normally = f" Normally {number(tasks)} tasks share it." if tasks else ""
     pieces = math.ceil(max(tasks, table.size / _FILE_BYTES, 2))
     yield Cause(

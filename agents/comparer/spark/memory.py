@@ -50,7 +50,7 @@ def memory_causes(runs: Runs) -> Iterator[Cause]:
         (f"Raise {name} from {value} to {as_setting(wanted)}: the log cannot say how much was lacking, so double it.",),
         ((name, value), ("suggested", as_setting(wanted))),
         at=application.last,
-        strength=0.92 if has_failed else 0.7 if runs.is_slower else 0.3,
+        strength=0.92 if has_failed else runs.if_slower(0.7),
         explains=frozenset({"gc", "spill", "lost_executors", "cores", "waiting", "straggler"}),
         also_accounts_for=("failed", "missing") if has_failed else (),
         kind="failed" if has_failed else "measure",

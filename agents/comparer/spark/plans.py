@@ -11,7 +11,8 @@ METRICS = frozenset({ROWS, FILES, BYTES, PARTITIONS, SHUFFLED, FETCHED})
 _WRAPPER = re.compile(r"WholeStageCodegen|InputAdapter|\w*QueryStage|AdaptiveSparkPlan|ColumnarToRow|Project")
 _SCAN = re.compile(r"(?:Batch|File)?Scan (?!ExistingRDD|OneRowRelation)")
 _COLUMN = re.compile(r"(?<![\w`])`?([A-Za-z_]\w{0,79})`?#\d+")
-_FUNCTION = re.compile(r"(?<!\w)([a-z_]\w{0,39})\(|\b(OR)\b")
+_FUNCTION = re.compile(r"(?<!\w)([a-z_]\w{0,39})\(| (OR|IN|[<>]=?|=) ")
+_PUSHED = re.compile(r"\b(?:Equal\w+|Greater\w+|Less\w+|In|String\w+)\((\w{1,80}),")
 _DATE = re.compile(r"\d{4}-\d\d-\d\d[\dT:_.-]*|\d{4,}")
 _LONGEST = 2_000
 
@@ -23,9 +24,11 @@ class Source(NamedTuple):
     """The same from night to night."""
     format: str
     columns: str
-    partition_filter: tuple[str, ...]
-    """The columns and functions that it is made of."""
-    is_filtered: bool
+    partition_filter: tuple[str, ...] = ()
+    """The columns that it tests."""
+    filter_form: tuple[str, ...] = ()
+    """The functions and comparisons that it is made of."""
+    pushed_filter: tuple[str, ...] = ()
 
 
 class Operator(NamedTuple):
@@ -80,8 +83,9 @@ def _source(title: str, metadata: Mapping[str, Any]) -> Source:
         _DATE.sub("*", catalogued.removeprefix("spark_catalog.") or _folder(field("Location")) or words[-1])[:80],
         field("Format")[:20],
         field("ReadSchema")[:300],
-        (*sorted(columns), *(f"{each}()" for each in sorted(functions))),
-        field("PushedFilters") not in ("", "[]"),
+        tuple(sorted(columns)),
+        tuple(sorted(functions)),
+        tuple(sorted(set(_PUSHED.findall(field("PushedFilters"))))),
     )
 
 

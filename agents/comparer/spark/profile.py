@@ -67,7 +67,7 @@ class Profile:
         # A program that uses no SQL has no plan to name its input.
         reader = max(self.application.stages.values(), key=lambda stage: stage.rows_read, default=None)
         if not tables and reader and reader.rows_read:
-            source = Source("its files", "", "", (), is_filtered=False)
+            source = Source("its files", "", "")
             tables[source.table] = Table(source.table, source, reader.rows_read, 0, sum(reader.sizes), 0, 1, reader)
         return tables
 
@@ -183,6 +183,13 @@ class Runs:
         return bool(times) and self.application.seconds > max(
             1.5 * self.usual_seconds, max(times) + max(_NOISE_SECONDS, max(times) - min(times))
         )
+
+    def if_slower(self, strength: float) -> float:
+        """For what often changes and does no harm."""
+        longest = max((each.application.seconds for each in self.good), default=0)
+        if self.is_slower or self.application.ending != "succeeded":
+            return strength
+        return min(strength, 0.6) if self.application.seconds > max(1.35 * self.usual_seconds, 1.2 * longest) else 0
 
     def matters(self, seconds: float) -> bool:
         """Whether this much time is a fair part of what is to be explained."""

@@ -1,11 +1,13 @@
 """Changed settings. Most changes do no harm, so one leads only with an effect that it can have."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 
 from agents.comparer.spark.causes import PRESSURE, Cause, Topic
 from agents.comparer.spark.facts import VERSION
 from agents.comparer.spark.profile import Runs
+from agents.comparer.spark.wording import bytes_in
 
 UNSET = "unset"
 _EFFECTS: dict[str, frozenset[Topic]] = {
@@ -30,7 +32,7 @@ _BEARS_ON_SPEED = re.compile(
 _HARMLESS = re.compile(
     r"(?i)(?<!Backlog)timeout|heartbeat|retained|\.(?:ui|eventLog|history|metrics|log|app|submit|redaction|debug)\."
     r"|(?:[._]id|(?-i:Id)|dirs?|path|port|host|address|name|ur[il]s?|tags?|description|date|time|zone|jars|files)$"
-    r"|maxToStringFields|StringLength|maxFailures|maxRetries|label|annotation|secret|passw|token|listener"
+    r"|maxToStringFields|StringLength|maxFailures|maxRetries|\.label\.|annotation|secret|passw|token|listener"
 )
 _DEFAULTS = {
     "spark.sql.shuffle.partitions": "200",
@@ -41,6 +43,7 @@ _DEFAULTS = {
     "spark.executor.memory": "1g",
     "spark.driver.memory": "1g",
 }
+_ROOM = re.compile(r"\.(?:memory|memoryOverhead|instances|maxExecutors|cores\.max)$")
 _HEAP_FLAG = re.compile(r"-X(?:m[nsx]\w+|X:[+-]?\w*(?:GC|Heap(?!Dump)|NewSize|Ratio|Memory(?!Error))\w*(?:=\w+)?)(?!\S)")
 
 
@@ -50,17 +53,21 @@ def tuning(settings: dict[str, str]) -> dict[str, str]:
     return kept | {name: " ".join(_HEAP_FLAG.findall(kept[name])) for name in kept if name.endswith("JavaOptions")}
 
 
-def setting_causes(runs: Runs, found: Sequence[Cause]) -> Iterator[Cause]:
+def _is_more_room(name: str, old: str, new: str) -> bool:
+    return bool(_ROOM.search(name)) and (bytes_in(new, "m") or 0) >= (bytes_in(old, "m") or math.inf)
+
+
+def setting_causes(runs: Runs, unexplained: Sequence[Cause]) -> Iterator[Cause]:
     tonight, earlier = tuning(runs.application.settings), [tuning(each.application.settings) for each in runs.good]
     for name in sorted({*tonight, *earlier[-1]} if earlier else ()):
         new, *olds = (each.get(name) or _DEFAULTS.get(name, UNSET) for each in (tonight, *earlier))
-        if new in olds or len(set(olds[-3:])) > 1:
+        if new in olds or len(set(olds[-3:])) > 1 or _is_more_room(name, olds[-1], new):
             continue
         can_cause = frozenset(topic for words, topics in _EFFECTS.items() if re.search(words, name) for topic in topics)
-        if any(cause.topic in can_cause for cause in found):
+        if any(cause.topic in can_cause for cause in unexplained):
             strength = 0.94
         elif can_cause or _BEARS_ON_SPEED.match(name):
-            strength = 0.72 if runs.is_slower else 0.3
+            strength = runs.if_slower(0.72) if runs.application.ending == "succeeded" or runs.is_slower else 0
         elif runs.is_slower and len(olds) > 1 and UNSET not in (new, olds[-1]):
             strength = 0.5  # It may be one of the job's own parameters.
         else:

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from statistics import median
+from statistics import median, median_low
 
 from agents.comparer.spark.application import Application, Stage
 from agents.comparer.spark.causes import PRESSURE, Cause
@@ -132,7 +132,7 @@ def _task_count(runs: Runs, stage: Stage, earlier: Sequence[Stage]) -> Cause | N
     is_more = count >= max(3 * max(counts), max(counts) + 20)
     if not (is_more or count <= min(counts) / 2):
         return None
-    usual = number(median(counts))
+    usual = number(median_low(counts))
     return Cause(
         "tasks",
         f"stage {stage.id}",
@@ -144,7 +144,7 @@ def _task_count(runs: Runs, stage: Stage, earlier: Sequence[Stage]) -> Cause | N
         (f"Look for a changed repartition or coalesce in the job, and go back to about {usual} partitions.",),
         before=described(earlier[-1]),
         at=stage.submitted,
-        strength=0.65 if runs.is_slower else 0.3,
+        strength=runs.if_slower(0.65),
         explains=frozenset() if is_more else PRESSURE,
     )
 

@@ -27,7 +27,8 @@ def bytes_in(setting: str, bare: str = "") -> float | None:
 
 def as_setting(count: float) -> str:
     """Rounded up."""
-    return f"{math.ceil(count / (1 << 30))}g" if count > 900 << 20 else f"{math.ceil(count / (1 << 20))}m"
+    megabytes = math.ceil(count / (1 << 20))
+    return f"{math.ceil(megabytes / 1024)}g" if megabytes > 4096 or megabytes % 1024 == 0 else f"{megabytes}m"
 
 
 def capital(text: str) -> str:
