@@ -13,6 +13,7 @@ from agents.common.focus import Focus
 from agents.common.host_names import UNNAMED_HOST
 from agents.common.windows import WindowRequest
 from agents.comparer.readers import RunReader
+from agents.comparer.spark.reader import SparkReader
 from agents.conversation.answering import Exchange, answer_question
 from agents.conversation.pasted import PASTED_LOG, NamedLog, PastedLogs
 from agents.extractor.extractor import Extractor
@@ -108,7 +109,8 @@ class Pipeline:
 
     async def triage_pasted(self, files: Sequence[NamedLog], remark: str, ledger: Ledger | None = None) -> Report:
         extractor, advisers = replace(self.extractor, sources=[PastedLogs(files)]), replace(self.advisers, cmdb=None)
-        pipeline = replace(self, extractor=extractor, advisers=advisers, run_readers=(), remote={})
+        readers = [SparkReader(extractor.workers, extractor.sources)]
+        pipeline = replace(self, extractor=extractor, advisers=advisers, run_readers=readers, remote={})
         targets = Targets(hosts=(Target(name=UNNAMED_HOST),), resolution_path="given")
         report = pipeline.begin(Incident(number=PASTED_LOG, description=remark), targets)
         return await pipeline.triage(report, WindowRequest(), ledger)

@@ -88,7 +88,7 @@ class Rounds:
         references = (*(report.targets or Targets()).references, *(each for _, each in evidence.references))
         search = Search(
             report.incident, self.focus, extraction.window, extraction.anchor.timestamp(), extraction.deadline,
-            extraction.targets, references,
+            extraction.targets, references, with_event_logs=evidence.with_event_logs,
         )  # fmt: skip
         async with self.run.step("comparer"):
             found = await compare_runs(self.run_readers, search, extraction.outcomes)

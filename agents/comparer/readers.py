@@ -27,6 +27,8 @@ class Search:
     """The work that the ticket or those logs name."""
     found: Sequence[Comparison] = ()
     """By the readers before this one. A job found upstream is the one to read next."""
+    with_event_logs: Sequence[Target] = ()
+    """Those of `targets` that have Spark's among their files."""
 
 
 class RunReader(Protocol):

@@ -11,6 +11,7 @@ from functools import partial
 from agents.common.events import log_event
 from agents.common.focus import Focus
 from agents.common.metric_names import MetricNames
+from agents.extractor.event_logs import without_event_logs
 from agents.extractor.folding import fold
 from agents.extractor.patterns import PatternTable
 from agents.extractor.periods import Periods, baseline_of
@@ -75,7 +76,9 @@ class Extractor:
         for target in targets:
             for source in self.sources_for(target):
                 async with source.open(LogQuery(target=target, window=Window())) as listing:
-                    times.append(await last_record_time(listing.files, now, self.workers, self.budget))
+                    times.append(
+                        await last_record_time(await without_event_logs(listing.files), now, self.workers, self.budget)
+                    )
         last = max((moment for moment in times if moment is not None), default=None)
         return None if last is None else datetime.fromtimestamp(int(last) + 1, UTC)
 
@@ -140,8 +143,11 @@ class Extractor:
             self.budget, most_seconds=min(self.budget.most_seconds, max(seconds - _SECONDS_TO_WIND_UP, seconds / 2))
         )
         scan, listing = Scan(periods, self.workers, task, budget, self.on_bytes), LogListing(())
+        has_event_logs = False
         try:
-            async with asyncio.timeout(seconds), source.open(query) as listing:
+            async with asyncio.timeout(seconds), source.open(query) as whole:
+                listing = replace(whole, files=await without_event_logs(whole.files))
+                has_event_logs = len(listing.files) < len(whole.files)
                 await scan.read(listing.files)
                 if on_listing:
                     await on_listing(query.target, listing)
@@ -153,7 +159,7 @@ class Extractor:
         outcome = SourceOutcome(
             source=source.name,
             host=query.target.name,
-            status=("partial" if lines else "failed") if problems else ("read" if lines else "empty"),
+            status=("partial" if lines else "failed") if problems else ("read" if lines or has_event_logs else "empty"),
             detail=redact(detail),
             query=redact(listing.query),
             lines=lines,
@@ -161,6 +167,7 @@ class Extractor:
             target=query.target,
             log_hosts=tuple(dict.fromkeys(file.host for file in listing.files)),
             run=listing.run and listing.run.model_copy(update={"title": redact(listing.run.title)}),
+            has_event_logs=has_event_logs,
         )
         log_event(
             "log_query_completed",

@@ -26,6 +26,7 @@ class Inquiry(Generic[Shape]):
         log_search: LogSearch,
         model_budget: ModelBudget,
     ) -> None:
+        tools = [tool for tool in tools if tool.is_offered(log_search)]
         self._conversation = model.converse(instructions(purpose), shape, [tool.spec for tool in tools])
         self._purpose = purpose
         self._shape = shape

@@ -32,7 +32,7 @@ from agents.models import (
     Targets,
     Window,
 )
-from agents.ports import Cmdb, UpstreamError, Workers
+from agents.ports import Cmdb, LogSource, UpstreamError, Workers
 from agents.specialists.panel import Panel, Signals, entities_of
 
 MOST_FOUND = 12
@@ -63,6 +63,10 @@ class LogSearch:
     @property
     def workers(self) -> Workers:
         return self._extractor.workers
+
+    @property
+    def sources(self) -> Sequence[LogSource]:
+        return self._extractor.sources
 
     @property
     def window(self) -> Window:

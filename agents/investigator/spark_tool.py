@@ -1,17 +1,19 @@
-"""A Spark application's figures as a tool for the model. It reaches only the runs of jobs that this incident is about."""
+"""A Spark application's figures as a tool for the model. It reaches only the runs of this incident's jobs."""
 
 import time
+from dataclasses import replace
 from typing import Literal
 
 from pydantic import BaseModel, Field
 
 from agents.common.job_names import job_name
 from agents.comparer.runs import Proof
+from agents.comparer.spark.comparison import READER
 from agents.comparer.spark.details import details_of
 from agents.comparer.spark.reader import SparkReader
 from agents.investigator.log_search import LogSearch
-from agents.investigator.tools import Tool, ToolError
-from agents.models import Evidence, ToolSpec
+from agents.investigator.tools import Tool
+from agents.models import ToolSpec
 from agents.prompts import describe_record, tagged
 from agents.redaction.masking import redact
 
@@ -24,11 +26,14 @@ class ReadSparkRun(BaseModel):
     part: Literal["stages", "queries", "executors", "settings"]
 
 
-def spark_tool(reader: SparkReader) -> Tool:
+def _jobs(log_search: LogSearch) -> set[str]:
+    return {each.job for each in log_search.evidence().comparisons if each.reader == READER}
+
+
+def spark_tool(spark: SparkReader) -> Tool:
     async def read(log_search: LogSearch, arguments: ReadSparkRun) -> str:
-        evidence = log_search.report.evidence or Evidence()
-        if not (jobs := {each.job for each in evidence.comparisons if each.reader == reader.name}):
-            raise ToolError("No Spark application was found for this incident.")
+        # A pasted log can name any job, so it leads to no source but itself.
+        reader, jobs, evidence = replace(spark, sources=log_search.sources), _jobs(log_search), log_search.evidence()
         async with reader.listing(log_search.anchor.timestamp(), evidence.with_event_logs) as listed:
             runs = sorted((each for each in listed if job_name(each.name) in jobs), key=lambda each: each.is_baseline)
             known = ", ".join(f"{each.id} ({each.name})" for each in runs[:_MOST_RUNS])
@@ -41,4 +46,5 @@ def spark_tool(reader: SparkReader) -> Tool:
         records = (log_search.records.setdefault(proof.record.id, proof.record) for proof in proofs)
         return "\n".join([listing, *map(describe_record, records)])
 
-    return Tool(ToolSpec("read_spark_run", "One part of a Spark run's event log, in figures.", ReadSparkRun), read)
+    spec = ToolSpec("read_spark_run", "One part of a Spark run's event log, in figures.", ReadSparkRun)
+    return Tool(spec, read, lambda log_search: bool(_jobs(log_search)))

@@ -26,6 +26,7 @@ class ToolError(Exception):
 class Tool:
     spec: ToolSpec
     run: Callable[[LogSearch, Any], Awaitable[str]]
+    is_offered: Callable[[LogSearch], bool] = lambda log_search: True
 
 
 class SearchLogs(BaseModel):

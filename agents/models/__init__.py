@@ -31,7 +31,17 @@ from agents.models.incident import (
 )
 from agents.models.records import LogPattern, Novelty
 from agents.models.report import AgentStep, Answer, Hint, OperatingMode, Proposal, Report
-from agents.models.signals import Anomaly, AnomalyKind, Chart, Series, SignalQuery, Span, Specialist, SpecialistFinding, StageTime
+from agents.models.signals import (
+    Anomaly,
+    AnomalyKind,
+    Chart,
+    Series,
+    SignalQuery,
+    Span,
+    Specialist,
+    SpecialistFinding,
+    StageTime,
+)
 
 __all__ = [
     "Action",

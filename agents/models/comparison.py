@@ -7,6 +7,7 @@ from pydantic import AwareDatetime, Field
 from agents.models.base import Value
 from agents.models.causes import ErrorClass, Rerun
 from agents.models.records import LogPattern
+from agents.models.signals import StageTime
 
 Complaint = Literal["failed", "slow", "running", "missing", "too_few", "duplicated", "wrong"]
 """What a ticket says is the matter."""
@@ -69,3 +70,5 @@ class Comparison(Value):
     """The words of its lines that may be hosts. They serve the next round, and are not stored."""
     gap: str = ""
     """A sentence on what could not be read."""
+    stages: tuple[StageTime, ...] = ()
+    """The longest, for a chart."""

@@ -44,6 +44,8 @@ class SourceOutcome(Value):
     log_hosts: tuple[str, ...] = ()
     """Whose logs it gave. An application's come from the nodes that it ran on."""
     run: RunFacts | None = None
+    has_event_logs: bool = False
+    """Spark's, which are left to the comparer."""
 
 
 class Evidence(Value):
@@ -74,6 +76,10 @@ class Evidence(Value):
         """A source that failed does not count if another read the same host."""
         read = {outcome.host for outcome in self.outcomes if outcome.lines}
         return tuple(outcome for outcome in self.outcomes if outcome.status == "failed" and outcome.host not in read)
+
+    @property
+    def with_event_logs(self) -> tuple[Target, ...]:
+        return tuple(outcome.target for outcome in self.outcomes if outcome.target and outcome.has_event_logs)
 
     def pattern(self, pattern_id: str) -> LogPattern | None:
         return next((pattern for pattern in self.patterns if pattern.id == pattern_id), None)

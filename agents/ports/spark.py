@@ -23,7 +23,5 @@ class ListedApplication:
 
 @runtime_checkable
 class SparkHistory(Protocol):
-    name: str
-
     def applications(self, until: float) -> AbstractAsyncContextManager[Sequence[ListedApplication]]:
         """The latest that had started by then, usable until the context ends. Raises `UpstreamError`."""

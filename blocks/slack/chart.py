@@ -1,4 +1,4 @@
-"""The thread's chart of the metric or the run behind a finding. Its words say the same, for when there is no picture."""
+"""The thread's chart of the metric or the run behind a finding. Its words say the same, should the picture fail."""
 
 from collections.abc import Sequence
 from datetime import UTC, datetime

@@ -19,7 +19,8 @@ from connectors.common.folders import entries_of
 from connectors.logs.files import CopiedLogs
 
 TICKET_FILE = "incident.json"
-_BUNDLE_FOLDERS = {"logs", "baseline", "metrics", "traces"}
+_SPARK_EVENTS = "spark-events"
+_BUNDLE_FOLDERS = {"logs", "baseline", "metrics", "traces", _SPARK_EVENTS}
 _PRIORITY_LABELS = {"critical": "1", "high": "2", "moderate": "3", "medium": "3", "low": "4", "planning": "5"}
 
 
@@ -28,6 +29,7 @@ class Bundle:
     incident: Incident
     source: CopiedLogs
     signals: CopiedSignals | None = None
+    event_logs: CopiedLogs | None = None
 
     @property
     def targets(self) -> Targets:
@@ -38,17 +40,25 @@ class Bundle:
 
 def open_bundle(path: Path, timezone: str) -> Bundle:
     path = path.parent if path.name == TICKET_FILE and path.is_file() else path
+    event_logs = _event_logs(path)
     if (path / TICKET_FILE).exists():
         incident, signals = read_ticket(path / TICKET_FILE), open_signals(path)
-        if not ((path / "logs").is_dir() or signals):
+        if not ((path / "logs").is_dir() or signals or event_logs):
             raise SetupError(f"{path} has {TICKET_FILE} but no logs folder; put the logs in logs/<host>/.")
     else:
         incident = Incident(number=path.resolve().name)
         signals = open_signals(path) if (has_layout := _has_layout(path)) else None
-        if not (has_layout and ((path / "logs").is_dir() or signals)):
+        if not (has_layout and ((path / "logs").is_dir() or signals or event_logs)):
             return Bundle(incident, CopiedLogs({UNNAMED_HOST: path}, {}, timezone))
     logs = CopiedLogs(_by_host(path / "logs"), _by_host(path / "baseline" / "logs"), timezone)
-    return Bundle(incident, logs, signals)
+    return Bundle(incident, logs, signals, event_logs)
+
+
+def _event_logs(path: Path) -> CopiedLogs | None:
+    own, earlier = path / _SPARK_EVENTS, path / "baseline" / _SPARK_EVENTS
+    return (
+        CopiedLogs({UNNAMED_HOST: own}, {UNNAMED_HOST: earlier} if earlier.exists() else {}) if own.exists() else None
+    )
 
 
 def _has_layout(path: Path) -> bool:

@@ -42,6 +42,11 @@ class ScanSettings(Section):
     most_seconds: float = Field(default=30, gt=0, allow_inf_nan=False)
 
 
+class SparkSettings(Section):
+    event_log_hosts: Annotated[tuple[str, ...], BeforeValidator(one_or_more)] = ()
+    """Looked in for every ticket, through the `files` or `ssh` source that covers them."""
+
+
 class RedactionSettings(Section):
     patterns: Annotated[
         tuple[Annotated[str, AfterValidator(checked_site_pattern)], ...], BeforeValidator(one_or_more)
@@ -71,6 +76,7 @@ class Config(Section):
     signatures: LocalPath | None = None
     sources: tuple[CheckedSourceEntry, ...] = ()
     metrics: MetricSettings = Field(default_factory=MetricSettings)
+    spark: SparkSettings = Field(default_factory=SparkSettings)
     fixes: dict[FixName, FixEntry] = Field(default_factory=dict)
     policy: PolicySettings = Field(default_factory=PolicySettings)
     channels: tuple[ChannelEntry, ...] = ()

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from agents.advisers.advisers import Advisers
 from agents.advisers.tools import advice_tools
 from agents.common.metric_names import MetricNames
+from agents.comparer.spark.reader import SparkReader
 from agents.extractor.extractor import Extractor
 from agents.extractor.scanning import Budget
 from agents.investigator.budget import Limits
 from agents.investigator.investigator import Investigator
 from agents.investigator.signal_tools import SIGNAL_TOOLS
+from agents.investigator.spark_tool import spark_tool
 from agents.investigator.tools import TOOLS
 from agents.pipeline import Pipeline
 from agents.ports import Arguments, LogSource, Memories, Result, Runbooks, SignalSource, Workers
@@ -81,13 +83,18 @@ def build_pipeline(
     on_bytes: Callable[[int], None] = lambda count: None,
     *,
     signal_sources: Sequence[SignalSource] = (),
+    event_logs: LogSource | None = None,
 ) -> Pipeline:
+    """`event_logs` are a bundle's."""
+    spark = SparkReader(workers, sources, config.spark.event_log_hosts, event_logs)
     budget = Budget(round(config.scan.most_megabytes * (1 << 20)), config.scan.most_seconds)
-    model, tools = models.investigator, (*TOOLS, *(SIGNAL_TOOLS if signal_sources else ()), *advice_tools(advisers))
+    model = models.investigator
+    tools = (*TOOLS, *(SIGNAL_TOOLS if signal_sources else ()), *advice_tools(advisers), spark_tool(spark))
     return Pipeline(
         Reader(sources, advisers.cmdb, models.reader),
         Extractor(sources, workers, site_files, budget, on_bytes, signal_sources, MetricNames(**dict(config.metrics))),
         Investigator(model, models.reviewer or model, tools, offers_of(config.fixes)) if model else None,
         Limits(**dict(config.investigation)),
         advisers,
+        run_readers=[spark],
     )

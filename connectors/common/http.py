@@ -132,7 +132,9 @@ class HttpClient:
 
         async def attempt() -> Reply:
             signed = await self._signed(headers)
-            reply = await self._send(method, path, most_bytes, keep_end, params, into, json=json, data=data, headers=signed)
+            reply = await self._send(
+                method, path, most_bytes, keep_end, params, into, json=json, data=data, headers=signed
+            )
             if reply.status >= HTTPStatus.MULTIPLE_CHOICES and reply.status not in accept:
                 raise _failure(reply, signed)
             return reply
@@ -172,7 +174,14 @@ class HttpClient:
         return signed
 
     async def _send(
-        self, method: str, path: str, most_bytes: int, keep_end: bool, params: Any, into: IO[bytes] | None = None, **options: Any
+        self,
+        method: str,
+        path: str,
+        most_bytes: int,
+        keep_end: bool,
+        params: Any,
+        into: IO[bytes] | None = None,
+        **options: Any,
     ) -> Reply:
         import aiohttp
         from yarl import URL
@@ -192,19 +201,11 @@ class HttpClient:
                 method, url, ssl=tls, proxy=proxy, allow_redirects=False, **options
             ) as response:
                 if into and response.status == HTTPStatus.OK:
-                    into.truncate(into.seek(0))
-                    while into.tell() <= most_bytes and (block := await response.content.read(1 << 20)):
-                        into.write(block)
-                    return Reply(self._service, response.status, response.headers, b"", into.tell() > most_bytes)
-                body, most_bytes = bytearray(), min(most_bytes, LARGEST_REPLY) if into else most_bytes
-                while (keep_end or len(body) <= most_bytes) and (block := await response.content.read(1 << 20)):
-                    body += block
-                    if keep_end:
-                        del body[: -most_bytes - 1]
-                kept = body[-most_bytes:] if keep_end else body[:most_bytes]
+                    body, is_cut = b"", await _download(response, into, most_bytes)
+                else:
+                    body, is_cut = await _body(response, LARGEST_REPLY if into else most_bytes, keep_end)
                 cookies = {name: cookie.value for name, cookie in response.cookies.items()}
-                is_cut = len(body) > most_bytes
-                return Reply(self._service, response.status, response.headers, bytes(kept), is_cut, cookies)
+                return Reply(self._service, response.status, response.headers, body, is_cut, cookies)
         except TimeoutError:
             raise UpstreamError(
                 "timeout", f"{self._service} did not answer in {settings.timeout_seconds:g} s."
@@ -221,6 +222,23 @@ class HttpClient:
         except (aiohttp.ClientError, OSError) as error:
             kind = _NotConnectedError if isinstance(error, aiohttp.ClientConnectorError) else UpstreamError
             raise kind("unreachable", f"{self._service} could not be reached at {url.host}.") from None
+
+
+async def _body(response: "aiohttp.ClientResponse", most_bytes: int, keep_end: bool) -> tuple[bytes, bool]:
+    body = bytearray()
+    while (keep_end or len(body) <= most_bytes) and (block := await response.content.read(1 << 20)):
+        body += block
+        if keep_end:
+            del body[: -most_bytes - 1]
+    return bytes(body[-most_bytes:] if keep_end else body[:most_bytes]), len(body) > most_bytes
+
+
+async def _download(response: "aiohttp.ClientResponse", file: IO[bytes], most_bytes: int) -> bool:
+    """Whether it was cut."""
+    file.truncate(file.seek(0))
+    while file.tell() <= most_bytes and (block := await response.content.read(1 << 20)):
+        file.write(block)
+    return file.tell() > most_bytes
 
 
 def _failure(reply: Reply, sent: Headers) -> UpstreamError:

@@ -115,18 +115,20 @@ class SparkHistorySource(LogSource):
                 raise UpstreamError("rejected", f"The event log is over {most:g} MB; raise `most_megabytes`.")
             try:
                 archive = opened.enter_context(zipfile.ZipFile(download))
-                members = [(each, opened.enter_context(archive.open(each))) for each in archive.infolist()[:_MOST_FILES]]
+                members = [
+                    (each, opened.enter_context(archive.open(each))) for each in archive.infolist()[:_MOST_FILES]
+                ]
             except (zipfile.BadZipFile, RuntimeError):
                 raise UpstreamError("garbled", f"{_SERVICE} sent an event log that is not a whole zip file.") from None
             yield [
-                LogFile(_HOST, each.filename, each.file_size, partial(asyncio.to_thread, _read, member))
+                LogFile(_HOST, each.filename, each.file_size, partial(_read, member))
                 for each, member in members
             ]
 
 
-def _read(member: IO[bytes], offset: int, length: int) -> bytes:
+async def _read(member: IO[bytes], offset: int, length: int) -> bytes:
     try:
-        member.seek(offset)
-        return member.read(length)
+        await asyncio.to_thread(member.seek, offset)
+        return await asyncio.to_thread(member.read, length)
     except (zipfile.BadZipFile, zlib.error, EOFError):
         raise UpstreamError("garbled", f"{_SERVICE} sent a damaged zip file.") from None

@@ -3,7 +3,6 @@
 from array import array
 from collections import Counter
 from dataclasses import dataclass, field
-from functools import partial
 
 from agents.common.job_names import job_name
 from agents.comparer.runs import Proof
@@ -11,7 +10,9 @@ from agents.comparer.spark import facts
 from agents.comparer.spark.plans import Operator
 from agents.models import Ending
 
-_column = partial(array, "d")
+
+def _column() -> "array[float]":
+    return array("d")
 
 
 @dataclass
@@ -126,7 +127,9 @@ class Application:
                     self._stage(fact.stage).accumulators.update(fact.totals)
             case facts.Planned():
                 self.plans[fact.query] = fact.plan
-                self.scans |= {min(each.metrics.values()): each for each in fact.plan.walk() if each.source and each.metrics}
+                self.scans |= {
+                    min(each.metrics.values()): each for each in fact.plan.walk() if each.source and each.metrics
+                }
             case facts.ExecutorChanged():
                 self._change_executor(fact)
             case facts.Configured():

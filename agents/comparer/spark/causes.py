@@ -13,6 +13,10 @@ PRESSURE: frozenset[Topic] = frozenset({"spill", "gc", "memory", "straggler"})
 """What too much data in one place leads to."""
 
 
+def topics(*names: Topic) -> frozenset[Topic]:
+    return frozenset(names)
+
+
 @dataclass(frozen=True)
 class Cause:
     topic: Topic

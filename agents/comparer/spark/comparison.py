@@ -41,7 +41,6 @@ def compare_applications(tonight: Application, good: Sequence[Application]) -> C
     return Comparison(
         job=tonight.job,
         reader=READER,
-        host=tonight.host,
         started=as_datetime(tonight.start),
         ended=as_datetime(tonight.last) if tonight.ended else None,
         ending=tonight.ending,
@@ -57,11 +56,13 @@ def compare_applications(tonight: Application, good: Sequence[Application]) -> C
 def _last(application: Application) -> Proof:
     took = duration(application.seconds)
     text = {"succeeded": f"ended well after {took}", "failed": f"failed after {took}: {application.failure}"}
-    return application.proof(f"{application.name} {text.get(application.ending, f'has no end after {took}')}", application.last)
+    return application.proof(
+        f"{application.name} {text.get(application.ending, f'has no end after {took}')}", application.last
+    )
 
 
 def _leading(causes: Sequence[Cause]) -> list[Cause]:
-    """Those that no other accounts for, the strongest first. Of two that account for each other, the earlier check's."""
+    """Those that no other accounts for, the strongest first. Where two account for each other, the first found."""
     causes = [each for each in causes if each.strength >= _WORTH_SAYING]
 
     def follows(cause: Cause, other: Cause) -> bool:
@@ -74,7 +75,11 @@ def _leading(causes: Sequence[Cause]) -> list[Cause]:
 
 def _explained(runs: Runs) -> Iterator[Difference]:
     application = runs.application
-    found = [cause for check in (input_causes, query_causes, stage_causes, executor_causes, memory_causes) for cause in check(runs)]
+    found = [
+        cause
+        for check in (input_causes, query_causes, stage_causes, executor_causes, memory_causes)
+        for cause in check(runs)
+    ]
     causes = [*setting_causes(runs, _leading(found)), *found]
     causes = [each for each in causes if each.strength >= _WORTH_SAYING]
     if not (roots := _leading(causes)):
@@ -82,7 +87,7 @@ def _explained(runs: Runs) -> Iterator[Difference]:
     root = roots[0]
     follow = root.explains.union(*(each.explains for each in causes if each.topic in root.explains))
     effects = [each for each in causes if each.topic in follow and each not in roots]
-    memory = next((each for each in effects if each.kind == "failed"), None)
+    memory = next((each for each in effects if _is_fatal(each)), None)
     # A count of tasks or of operators shows how a setting worked, and adds nothing to any other cause.
     telling = [each for each in effects if root.topic in ("setting", "plan") or each.topic not in ("tasks", "plan")]
     told = [root, *sorted(telling, key=lambda each: (each is not memory, -each.strength))[:2], *roots[1:2]]
@@ -99,12 +104,16 @@ def _explained(runs: Runs) -> Iterator[Difference]:
         )
     # What did not make the run any longer is a change, but hardly the reason for a ticket about time.
     is_harmless = application.ending == "succeeded" and runs.overrun < 0.1 * runs.usual_seconds
-    ceiling = 1 if memory or root.kind == "failed" else _UNCOMPARED if not runs.good else 0.6 if is_harmless else 1
+    ceiling = 1 if memory or _is_fatal(root) else _UNCOMPARED if not runs.good else 0.6 if is_harmless else 1
     first = _difference(runs, lead, ceiling, is_effect=root.error_class == "unknown")
     yield first.model_copy(update={"related": tuple(application.proof(each.fact, each.at).record for each in told[1:])})
     for cause in causes:
         if cause is not root:
             yield _difference(runs, cause, 0.6 * first.strength, is_effect=cause not in roots)
+
+
+def _is_fatal(cause: Cause) -> bool:
+    return "failed" in cause.also_accounts_for
 
 
 def _timing(runs: Runs) -> str:
@@ -148,7 +157,11 @@ def as_run(profile: Profile) -> Run:
         for key, (name, count) in rows.items():
             measures[key] = Measure(name, count, application.proof(f"{name}: {number(count)}"))
     steps = {
-        key: RunStep(redact(profile.title(stage)), application.elapsed(stage), application.proof(described(stage), stage.submitted))
+        key: RunStep(
+            redact(profile.title(stage)),
+            application.elapsed(stage),
+            application.proof(described(stage), stage.submitted),
+        )
         for key, stage in profile.stages.items()
     }
     return Run(application.job, application.proof("started"), _last(application), application.ending, steps, measures)
@@ -157,7 +170,11 @@ def as_run(profile: Profile) -> Run:
 def _general(runs: Runs, is_explained: bool) -> Iterator[Difference]:
     """What any run can show: counts out of range, slow steps, and a bad ending."""
     application = runs.application
-    found = compare(as_run(runs.tonight), [as_run(each) for each in runs.good])
+    tonight, good = as_run(runs.tonight), [as_run(each) for each in runs.good]
+    last_counts = {key: each.value for run in good for key, each in run.measures.items()}
+    # Volumes drift, even when a few good runs happen to agree.
+    moved = {key: each for key, each in tonight.measures.items() if not 0.8 < each.value / (last_counts.get(key) or 1) < 1.25}
+    found = compare(replace(tonight, measures=moved), good)
     for each in found:
         if each.kind == "measure" and not is_explained:
             # Growth that would slow the run has been looked for, and weighed against the rest of the input.
@@ -165,7 +182,10 @@ def _general(runs: Runs, is_explained: bool) -> Iterator[Difference]:
             yield each.model_copy(update={"accounts_for": complaints})
     slow = sorted((each for each in found if each.kind == "slow"), key=lambda each: -each.strength)
     if runs.is_slower:
-        yield from (each.model_copy(update={"summary": capital(each.summary), "strength": min(each.strength, 0.6)}) for each in slow[:2])
+        yield from (
+            each.model_copy(update={"summary": capital(each.summary), "strength": min(each.strength, 0.6)})
+            for each in slow[:2]
+        )
     last = _last(application).record
     common = {"subject": runs.job, "tonight": last, "at": last.first_seen}
     if application.ending == "failed":

@@ -44,7 +44,8 @@ def _executors(profile: Profile) -> Iterator[str]:
             f"executor {each.id} on {each.host}, {each.cores} cores, came after "
             f"{duration(max(0, each.added - application.start))}; tasks {duration(each.task_seconds)}, "
             f"GC {duration(each.gc_seconds)}, fetch wait {duration(each.fetch_seconds)}"
-            + f"; removed: {each.reason}" * bool(each.reason)
+            + f"; removed: {each.reason}"
+            * bool(each.reason)
         )
 
 

@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
-from functools import partial
 
 from agents.common.wording import counted
 from agents.comparer.spark.application import Application
@@ -41,7 +40,6 @@ class EventLogFolder:
     holds_nothing_else: bool = False
     names: Names = field(default_factory=dict)
     """Those already read, by host and path."""
-    name: str = "spark"
 
     @asynccontextmanager
     async def applications(self, until: float) -> AsyncIterator[Sequence[ListedApplication]]:
@@ -53,14 +51,18 @@ class EventLogFolder:
             is_handed_over = files[0].modified is None or files[0].is_baseline
             if started is None or not (is_handed_over or started.time <= until):
                 return None
-            return ListedApplication(*started, partial(nullcontext, files), files[0].is_baseline, is_handed_over)
+            return ListedApplication(*started, lambda: nullcontext(files), files[0].is_baseline, is_handed_over)
 
         async with self.source.open(LogQuery(target=self.target, window=Window())) as listing:
             files = listing.files if self.holds_nothing_else else await event_logs_among(listing.files)
             logs = by_application(files)
             found = [each for each in await asyncio.gather(*map(listed, logs)) if each]
             own = [log[0] for log in logs if not log[0].is_baseline]
-            if own and all(each.is_baseline for each in found) and (own[0].modified is None or _OTHER_CODEC.search(own[0].path)):
+            if (
+                own
+                and all(each.is_baseline for each in found)
+                and (own[0].modified is None or _OTHER_CODEC.search(own[0].path))
+            ):
                 raise UpstreamError("garbled", f"{own[0].path} {_why_unread(own[0])}.")
             yield found
 

@@ -4,11 +4,24 @@ import json
 import re
 from codecs import BOM_UTF8
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple
+from typing import Any
 
-from agents.comparer.spark.facts import VERSION, Configured, Counted, Ended, ExecutorChanged, Fact, Facts, Planned, StageChanged, Started, Task, TaskStarted, WorkEnded
-from agents.comparer.spark.plans import METRICS, Operator, plan_of
+from agents.comparer.spark.facts import (
+    VERSION,
+    Configured,
+    Counted,
+    Ended,
+    ExecutorChanged,
+    Fact,
+    Facts,
+    Planned,
+    StageChanged,
+    Started,
+    Task,
+    TaskStarted,
+    WorkEnded,
+)
+from agents.comparer.spark.plans import METRICS, plan_of
 from agents.redaction.masking import redact
 
 _KIND = re.compile(rb'\s*\{\s*"Event"\s*:\s*"(?:[\w.]*\.)?(?:SparkListener)?(\w+)"')
@@ -143,12 +156,16 @@ _READERS: dict[bytes, Callable[[Any], Iterable[Fact]]] = {
     b"ApplicationEnd": lambda event: [Ended(_time(event["Timestamp"]), int(event.get("ExitCode") or 0))],
     b"ExecutorAdded": _executor_added,
     b"ExecutorRemoved": lambda event: [
-        ExecutorChanged(str(event["Executor ID"])[:40], _time(event["Timestamp"]), reason=_reason(event["Removed Reason"]))
+        ExecutorChanged(
+            str(event["Executor ID"])[:40], _time(event["Timestamp"]), reason=_reason(event["Removed Reason"])
+        )
     ],
     b"StageSubmitted": _stage,
     b"StageCompleted": _stage,
     b"TaskStart": lambda event: [
-        TaskStarted(int(event["Stage ID"]), int(event["Task Info"]["Task ID"]), _time(event["Task Info"]["Launch Time"]))
+        TaskStarted(
+            int(event["Stage ID"]), int(event["Task Info"]["Task ID"]), _time(event["Task Info"]["Launch Time"])
+        )
     ],
     b"JobEnd": _job_end,
     b"SQLExecutionStart": _query,

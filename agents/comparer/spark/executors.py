@@ -1,7 +1,7 @@
 """Causes in the executors: none to be had, too few, lost, one slow, or busy collecting garbage."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterator
 from itertools import accumulate
 from statistics import median
@@ -28,7 +28,7 @@ def waited(application: Application) -> float:
     first = min((each.added for each in application.executors.values() if each.added), default=application.last)
     stages = [each for each in application.stages.values() if each.submitted]
     # A driver may work alone for long before it wants an executor, unless it is made to wait for one.
-    is_held = not stages or 0 <= min(each.submitted for each in stages) - first
+    is_held = not stages or min(each.submitted for each in stages) - first >= 0
     changes = [(application.start, 1, 0), (max(first, application.start), -1, 0)] if is_held else []
     for stage in stages:
         end = stage.completed or application.last
@@ -45,6 +45,7 @@ def _waiting(runs: Runs) -> Iterator[Cause]:
     if seconds < max(2 * usual, usual + 3) or not runs.matters(seconds - usual) or seconds - usual < 0.4 * runs.overrun:
         return
     queue = runs.application.settings.get("spark.yarn.queue")
+    place = f"the queue {queue}" if queue else "the cluster"
     yield Cause(
         "waiting",
         "executors",
@@ -54,7 +55,7 @@ def _waiting(runs: Runs) -> Iterator[Cause]:
         f"no executor for {duration(seconds)}",
         "quota",
         (
-            f"See what else held {f'the queue {queue}' if queue else 'the cluster'} then, or whether nodes were slow to start.",
+            f"See what else held {place} then, or whether nodes were slow to start.",
             f"Reserve {max(peak_cores(runs.application), 1)} cores for {runs.job}, or move it or the other work.",
         ),
         before=f"no executor for {duration(waited(runs.good[-1].application))}" if runs.good else "",
@@ -77,7 +78,7 @@ def _fewer_cores(runs: Runs) -> Iterator[Cause]:
             "cores",
             "executors",
             f"{runs.job} got fewer executor cores than usual",
-            f"Its executors had {cores} core{'s' * (cores > 1)} at most, rather than {usual:.0f}, so tasks waited their turn.",
+            f"Its executors had {cores} core{'s' * (cores > 1)} at most, rather than {usual:.0f}.",
             f"executor cores at most: {cores}",
             "quota",
             (f"See what else held the cluster, or which nodes are out; {runs.job} needs {usual:.0f} cores.",),
@@ -189,7 +190,7 @@ def _garbage(runs: Runs) -> Iterator[Cause]:
         "gc",
         name,
         f"{runs.job} is short of heap, and spends its time in garbage collection",
-        f"GC took {share:.0%} of its tasks' time{f' (normally {usual:.0%})' * bool(runs.good)}, with {name} at {value}.",
+        f"GC took {share:.0%} of task time{f' (normally {usual:.0%})' * bool(runs.good)}, with {name} at {value}.",
         f"GC took {share:.0%} of task time",
         "oom",
         (

@@ -87,12 +87,12 @@ class Counted(NamedTuple):
     totals: Mapping[int, float]
 
 
-Fact = Started | Ended | Configured | ExecutorChanged | StageChanged | TaskStarted | Task | WorkEnded | Planned | Counted
+Fact = (
+    Started | Ended | Configured | ExecutorChanged | StageChanged | TaskStarted | Task | WorkEnded | Planned | Counted
+)
 
 
 @dataclass
 class Facts:
     facts: list[Fact] = field(default_factory=list)
     damaged: int = 0
-
-

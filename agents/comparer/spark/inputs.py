@@ -2,9 +2,10 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from operator import attrgetter
 from statistics import median, median_low
 
-from agents.comparer.spark.causes import PRESSURE, Cause
+from agents.comparer.spark.causes import PRESSURE, Cause, topics
 from agents.comparer.spark.profile import Runs, Table
 from agents.comparer.spark.wording import size, times
 from agents.comparer.wording import duration, number, roughly
@@ -39,7 +40,7 @@ def _start(table: Table) -> float:
 
 def _growth(runs: Runs, tables: Sequence[tuple[Table, Sequence[Table]]]) -> Iterator[Cause]:
     """In rows; or in bytes, for wider rows and for a scan that has not finished. A small table's growth is no news."""
-    for measure, word in ((lambda table: table.rows, number), (lambda table: table.size, size)):
+    for measure, word in ((attrgetter("rows"), number), (attrgetter("size"), size)):
         usual = [median(map(measure, earlier)) for _, earlier in tables]
         highest = sum(max(map(measure, earlier)) for _, earlier in tables)
         total = sum(measure(table) for table, _ in tables)
@@ -68,7 +69,7 @@ def _growth(runs: Runs, tables: Sequence[tuple[Table, Sequence[Table]]]) -> Iter
             described_scan(earlier[-1]),
             _start(table),
             0.9 if ratio >= 3 else 0.75,
-            PRESSURE | {"tasks"} | ({"join", "broadcast"} if was_main else set()),
+            PRESSURE | (topics("tasks", "join", "broadcast") if was_main else topics("tasks")),
             ("duplicated",),
         )
         return
@@ -76,7 +77,9 @@ def _growth(runs: Runs, tables: Sequence[tuple[Table, Sequence[Table]]]) -> Iter
 
 def _lost_pruning(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterator[Cause]:
     was, now = earlier[-1].source.partition_filter, table.source.partition_filter
-    is_known = any((now, table.source.filter_form) == (each.source.partition_filter, each.source.filter_form) for each in earlier)
+    is_known = any(
+        (now, table.source.filter_form) == (each.source.partition_filter, each.source.filter_form) for each in earlier
+    )
     usual, usual_files = median(each.partitions for each in earlier), median(each.files for each in earlier)
     unit, count, normal = ("partitions", table.partitions, usual) if usual else ("files", table.files, usual_files)
     # A job that named its partition's folder had no filter to lose.
@@ -90,7 +93,7 @@ def _lost_pruning(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterato
         f"{runs.job} lost partition pruning on {table.name}",
         f"The query's partition filter on {columns} {'has changed' if now else 'is gone'}, so it scanned "
         f"{number(count)} {unit} of {table.name} rather than {number(normal)}: {number(table.files)} files and "
-        f"{number(table.rows)} rows (normally {number(usual_files)} and {roughly(median(each.rows for each in earlier))}).",
+        f"{number(table.rows)} rows (normally {number(usual_files)} and {roughly(earlier[-1].rows)}).",
         f"{described_scan(table)}; partition filter: {', '.join(now) or 'none'}",
         "code",
         (
@@ -134,6 +137,7 @@ def _small_files(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterator
         return
     if not earlier and (table.files < 1000 or each_size > 1 << 20):
         return
+    has_usual_rows = table.rows < GROWN * median([each.rows for each in earlier] or [0])
     wanted = math.ceil(max(usual, table.size / _FILE_BYTES, 1))
     yield Cause(
         "small_files",
@@ -151,12 +155,8 @@ def _small_files(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterator
         described_scan(earlier[-1]) if earlier else "",
         _start(table),
         # Each file's own header and footer make the same rows larger.
-        explains=frozenset({"tasks", "gc", "plan", "straggler"} | ({"growth"} if _has_usual_rows(table, earlier) else set())),
+        explains=topics("tasks", "gc", "plan", "straggler") | (topics("growth") if has_usual_rows else topics()),
     )
-
-
-def _has_usual_rows(table: Table, earlier: Sequence[Table]) -> bool:
-    return table.rows < GROWN * median([each.rows for each in earlier] or [0])
 
 
 def _top_share(table: Table) -> float:
@@ -198,7 +198,9 @@ def _unsplittable(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterato
             f"Until then, add repartition({pieces}) straight after the read.",
         ),
         (("largest task", f"{number(max(stage.rows))} rows"),),
-        f"{described_scan(earlier[-1])}, in {len(earlier[-1].stage.rows)} tasks" if earlier and earlier[-1].stage else "",
+        f"{described_scan(earlier[-1])}, in {len(earlier[-1].stage.rows)} tasks"
+        if earlier and earlier[-1].stage
+        else "",
         stage.submitted,
         0.85,
         PRESSURE | {"tasks", "slow_executor"},

@@ -8,9 +8,10 @@ from agents.comparer.spark.causes import Cause
 from agents.comparer.spark.profile import Runs
 from agents.comparer.spark.wording import as_setting, bytes_in
 
-_CONTAINER = r"exceeding (?:physical |virtual )?memory|beyond (?:the )?\W?\w+\W? memory|OOMKilled|exit (?:code|status)\D{0,6}137\b"
+_CONTAINER = r"exceeding (?:\w+ )?memory|beyond (?:the )?\W?\w+\W? memory|OOMKilled|(?:code|status)\D{0,6}137\b"
 OUT_OF_MEMORY = re.compile(
-    rf"(?i)OutOfMemoryError|GC overhead limit|Java heap space|Not enough memory to build|(?:code|status)\D{{0,6}}52\b|{_CONTAINER}"
+    rf"(?i)OutOfMemoryError|GC overhead limit|Java heap space|Not enough memory to build"
+    rf"|(?:code|status)\D{{0,6}}52\b|{_CONTAINER}"
 )
 _OFF_HEAP = re.compile(rf"(?i){_CONTAINER}|direct (?:buffer )?memory")
 _LEAST_OVERHEAD = 384 << 20
@@ -53,5 +54,4 @@ def memory_causes(runs: Runs) -> Iterator[Cause]:
         strength=0.92 if has_failed else runs.if_slower(0.7),
         explains=frozenset({"gc", "spill", "lost_executors", "cores", "waiting", "straggler"}),
         also_accounts_for=("failed", "missing") if has_failed else (),
-        kind="failed" if has_failed else "measure",
     )

@@ -49,7 +49,9 @@ class Profile:
         known = {name: table.source.columns for other in aliases for name, table in other.tables.items()}
         by_columns = {columns: name for name, columns in known.items() if columns and name not in own}
         self._names = {
-            each.table: by_columns[each.columns] for each in sources if each.table not in known and each.columns in by_columns
+            each.table: by_columns[each.columns]
+            for each in sources
+            if each.table not in known and each.columns in by_columns
         }
 
     @cached_property
@@ -61,7 +63,9 @@ class Profile:
                 table = Table(scan.source.table, scan.source, rows, files, size, partitions, 1, self._stage(scan, ROWS))
                 scans.setdefault(self._name(scan.source), []).append(table)
         tables = {
-            key: max(found, key=lambda each: (each.size, each.rows))._replace(scans=sum(each.rows > 0 for each in found))
+            key: max(found, key=lambda each: (each.size, each.rows))._replace(
+                scans=sum(each.rows > 0 for each in found)
+            )
             for key, found in scans.items()
         }
         # A program that uses no SQL has no plan to name its input.
@@ -123,8 +127,16 @@ class Profile:
 
     def _join(self, join: Operator) -> Join:
         count = self.application.count
-        sides = (next(filter(None, (count(each, ROWS) or count(each, SHUFFLED) for each in side.walk())), 0) for side in join.children)
-        broadcast = (name for side in join.children if side.name in ("BroadcastExchange", "ReusedExchange") for name in self._tables_under(side))
+        sides = (
+            next(filter(None, (count(each, ROWS) or count(each, SHUFFLED) for each in side.walk())), 0)
+            for side in join.children
+        )
+        broadcast = (
+            name
+            for side in join.children
+            if side.name in ("BroadcastExchange", "ReusedExchange")
+            for name in self._tables_under(side)
+        )
         return Join(
             ", ".join(join.keys),
             join.name,

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from statistics import median
 
-from agents.comparer.spark.causes import PRESSURE, Cause, Topic
+from agents.comparer.spark.causes import PRESSURE, Cause, Topic, topics
 from agents.comparer.spark.profile import Join, Profile, Runs
 from agents.comparer.spark.wording import as_setting, bytes_in, size, times
 from agents.comparer.wording import number, roughly
@@ -37,7 +37,8 @@ def query_causes(runs: Runs) -> Iterator[Cause]:
 
 
 def described_join(join: Join) -> str:
-    return f"{join.strategy} on {join.keys or 'no key'} took in {number(join.rows_in)} rows and put out {number(join.rows_out)}"
+    rows = f"took in {number(join.rows_in)} rows and put out {number(join.rows_out)}"
+    return f"{join.strategy} on {join.keys or 'no key'} {rows}"
 
 
 def _multiplying(runs: Runs, join: Join, earlier: Sequence[Join]) -> Iterator[Cause]:
@@ -53,7 +54,7 @@ def _multiplying(runs: Runs, join: Join, earlier: Sequence[Join]) -> Iterator[Ca
         for table, before in runs.paired(lambda profile: profile.tables)
         if before and table.name in join.tables and table.rows > 1.5 * before[-1].rows
     ]
-    keys = join.keys or "its condition"
+    keys, sides = join.keys or "its condition", " and ".join(join.tables[:3]) or "both sides"
     yield Cause(
         "join",
         f"join on {keys}",
@@ -64,8 +65,8 @@ def _multiplying(runs: Runs, join: Join, earlier: Sequence[Join]) -> Iterator[Ca
         described_join(join),
         "data",
         (
-            f"Count the rows for each {keys} in {' and '.join(join.tables[:3]) or 'both sides'}, and remove the duplicates.",
-            f"Then rerun {runs.job}: tonight's output may count rows {times(factor, usual_factor if earlier else 1)} over.",
+            f"Count the rows for each {keys} in {sides}, and remove the duplicates.",
+            f"Then rerun: tonight's output may count rows {times(factor, usual_factor if earlier else 1)} over.",
         ),
         (("rows out of the join", number(join.rows_out)),),
         described_join(earlier[-1]) if earlier else "",
@@ -145,17 +146,20 @@ def _changed_plan(runs: Runs) -> Iterator[Cause]:
     costly = next((name for name in _COSTLY if name in added), None)
     if not (costly or (added and runs.is_slower)):
         return
-    what, step, explains = _COSTLY.get(costly or "", (", ".join(added[:4]), "Undo it, or allow for the time.", frozenset()))
+    what, step, explains = _COSTLY.get(
+        costly or "", (", ".join(added[:4]), "Undo it, or allow for the time.", frozenset())
+    )
+    more = ", ".join(f"{now[name] - earlier[-1][name]} more {name}" for name in added[:4])
     yield Cause(
         "plan",
         costly or added[0],
         f"{runs.job}'s query plan changed: it now has {what}",
-        f"The plan has {', '.join(f'{now[name] - earlier[-1][name]} more {name}' for name in added[:4])} than in good runs.",
+        f"The plan has {more} than in good runs.",
         f"the plan has {', '.join(f'{now[name]} {name}' for name in added[:6])}",
         "code",
         ("Find the change to the job's code.", step),
         before=f"the plan has {', '.join(f'{earlier[-1][name]} {name}' for name in added[:6])}",
         strength=0.85 if costly else 0.6,
-        explains=PRESSURE | {"tasks"} | explains if costly else frozenset({"tasks"}),
+        explains=PRESSURE | topics("tasks") | explains if costly else topics("tasks"),
         kind="setting",
     )

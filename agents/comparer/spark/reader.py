@@ -6,6 +6,7 @@ from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
+from agents.common.host_names import UNNAMED_HOST
 from agents.common.job_names import job_name, jobs_named, names_in
 from agents.comparer.readers import Search
 from agents.comparer.spark.application import Application
@@ -23,13 +24,14 @@ _STALE = 20 * 3600
 _ID = re.compile(r"[\w-]{12,}")
 
 
-@dataclass(frozen=True)
+@dataclass
 class SparkReader:
     workers: Workers
     sources: Sequence[LogSource] = ()
-    histories: Sequence[SparkHistory] = ()
     hosts: Sequence[str] = ()
     """Those that keep the cluster's event logs."""
+    handed_over: LogSource | None = None
+    """A bundle's event logs."""
     name: str = READER
     _names: Names = field(default_factory=dict)
 
@@ -47,7 +49,11 @@ class SparkReader:
     @asynccontextmanager
     async def listing(self, until: float, targets: Iterable[Target]) -> AsyncIterator[list[ListedApplication]]:
         """The latest first. One place that fails matters only if no other has anything."""
-        places = [*self.histories]
+        places: list[SparkHistory] = [each for each in self.sources if isinstance(each, SparkHistory)]
+        if self.handed_over:
+            places.append(
+                EventLogFolder(self.handed_over, Target(name=UNNAMED_HOST), self.workers, holds_nothing_else=True)
+            )
         for target in dict.fromkeys([*targets, *(Target(name=host) for host in self.hosts)]):
             serving = (each for each in self.sources if not each.is_aggregator and each.serves(target.name))
             places += [EventLogFolder(source, target, self.workers, names=self._names) for source in serving]
@@ -66,7 +72,9 @@ class SparkReader:
         async with listed.event_log() as files:
             return await read_application(files, self.workers, deadline)
 
-    async def good_runs(self, tonight: ListedApplication, listed: Sequence[ListedApplication], deadline: float) -> list[Application]:
+    async def good_runs(
+        self, tonight: ListedApplication, listed: Sequence[ListedApplication], deadline: float
+    ) -> list[Application]:
         """Oldest first. Baselines are taken at their word, even under another name."""
         alike = [each for each in listed if job_name(each.name) == job_name(tonight.name) and each.id != tonight.id]
         baselines = [each for each in alike if each.is_baseline]

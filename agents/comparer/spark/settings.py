@@ -44,7 +44,9 @@ _DEFAULTS = {
     "spark.driver.memory": "1g",
 }
 _ROOM = re.compile(r"\.(?:memory|memoryOverhead|instances|maxExecutors|cores\.max)$")
-_HEAP_FLAG = re.compile(r"-X(?:m[nsx]\w+|X:[+-]?\w*(?:GC|Heap(?!Dump)|NewSize|Ratio|Memory(?!Error))\w*(?:=\w+)?)(?!\S)")
+_HEAP_FLAG = re.compile(
+    r"-X(?:m[nsx]\w+|X:[+-]?\w*(?:GC|Heap(?!Dump)|NewSize|Ratio|Memory(?!Error))\w*(?:=\w+)?)(?!\S)"
+)
 
 
 def tuning(settings: dict[str, str]) -> dict[str, str]:
@@ -73,6 +75,7 @@ def setting_causes(runs: Runs, unexplained: Sequence[Cause]) -> Iterator[Cause]:
         else:
             continue
         old, new = olds[-1][:80], new[:80]
+        undo = "remove it" if old == UNSET else f"set it back to {old}"
         yield Cause(
             "setting",
             name,
@@ -80,7 +83,9 @@ def setting_causes(runs: Runs, unexplained: Sequence[Cause]) -> Iterator[Cause]:
             f"The setting {name} went from {old} to {new}.",
             f"{name}={new}",
             "config",
-            (f"Find who changed {name}; if it was not meant, {'remove it' if old == UNSET else f'set it back to {old}'}.",),
+            (
+                f"Find who changed {name}; if it was not meant, {undo}.",
+            ),
             ((name, f"{old} → {new}"),),
             f"{name}={old}",
             strength=strength,

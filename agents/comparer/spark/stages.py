@@ -6,7 +6,7 @@ from dataclasses import replace
 from statistics import median, median_low
 
 from agents.comparer.spark.application import Application, Stage
-from agents.comparer.spark.causes import PRESSURE, Cause
+from agents.comparer.spark.causes import PRESSURE, Cause, topics
 from agents.comparer.spark.profile import Runs
 from agents.comparer.spark.wording import capital, size
 from agents.comparer.wording import duration, number
@@ -39,15 +39,22 @@ def _others(values: Sequence[float]) -> float:
     return median(sorted(values)[:-1] or [0])
 
 
+def _top_shares(stages: Sequence[Sequence[float]]) -> list[float]:
+    """Adaptive execution may merge a stage's partitions into so few that their shares say nothing."""
+    return [max(each) / math.fsum(each) for each in stages if len(each) > 2 and any(each)]
+
+
 def _is_newly_skewed(values: Sequence[float], earlier: Sequence[Sequence[float]]) -> bool:
     if len(values) < 2 or max(values) < max(_UNEVEN * _others(values), 1000):
         return False
-    # Adaptive execution may have merged a good run's partitions into so few that their shares say nothing.
-    if shares := [max(each) / sum(each) for each in earlier if len(each) > 2 and sum(each)]:
+    if shares := _top_shares(earlier):
         share, usual = max(values) / sum(values), max(shares)
         return share >= min(1.6 * usual, usual + 0.3)
     usual = max((max(each) / max(_others(each), 1) for each in earlier if len(each) > 1), default=1)
-    return max(values) >= 2 * usual * _others(values) and max(values) >= max(map(max, filter(None, earlier)), default=0) / 2
+    return (
+        max(values) >= 2 * usual * _others(values)
+        and max(values) >= max(map(max, filter(None, earlier)), default=0) / 2
+    )
 
 
 def _skew(runs: Runs, stage: Stage, earlier: Sequence[Stage]) -> Cause | None:
@@ -62,33 +69,36 @@ def _skew(runs: Runs, stage: Stage, earlier: Sequence[Stage]) -> Cause | None:
     top, took = max(zip(values, stage.seconds, strict=True))
     if took < max(1.5 * _others(stage.seconds), 0.1 * runs.application.seconds):
         return None
-    shares = [max(each) / sum(each) for each in usual if len(each) > 2 and sum(each)]
+    shares, others = _top_shares(usual), _others(values)
     keys = ", ".join(runs.tonight.shuffle_keys.get(stage.id, ()))
-    pieces = min(math.ceil(top / max(_others(values), sum(values) / 200)), 200)
-    is_the_growth = bool(shares) and top - median(map(max, filter(None, usual))) > 0.7 * (sum(values) - median(map(sum, usual)))
+    pieces = min(math.ceil(top / max(others, sum(values) / 200)), 200)
+    is_the_growth = bool(shares) and top - median(map(max, filter(None, usual))) > 0.7 * (
+        sum(values) - median(map(sum, usual))
+    )
     return Cause(
         "skew",
         f"stage {stage.id}",
         f"{runs.job} has data skew in stage {stage.id}{f': a hot key in {keys}' * bool(keys)}",
         f"Stage {stage.id}: one task read {top / sum(values):.0%} of the {unit} ({word(top)}, against a median of "
-        f"{word(median(values) if len(values) > 2 else _others(values))}) and took {duration(took)}, against {duration(_others(stage.seconds))}."
+        f"{word(median(values) if len(values) > 2 else others)}) and took {duration(took)}, "
+        f"against {duration(_others(stage.seconds))}."
         + (f" Normally the largest reads {median(shares):.0%}." if shares else ""),
         described(stage),
         "data",
         (
-            f"Count tonight's rows by {keys or 'the shuffle key'} to find the hot value; it is often a null or a default.",
+            f"Count tonight's rows by {keys or 'the shuffle key'} to find the hot value, often a null or a default.",
             f"Filter it out, handle it apart, or salt it over about {pieces} tasks. More executors will not help.",
         ),
         before=described(earlier[-1]) if earlier else "",
         at=stage.submitted,
         strength=0.91 if shares else 0.78,
-        explains=PRESSURE | {"slow_executor", "tasks"} | ({"growth"} if is_the_growth else set()),
+        explains=PRESSURE | topics("slow_executor", "tasks") | (topics("growth") if is_the_growth else topics()),
     )
 
 
 def _straggler(runs: Runs, stage: Stage, earlier: Sequence[Stage]) -> Cause | None:
-    """A task reports its rows only when it ends, so one that has not can be judged only by what is left."""
-    if stage.is_whole or not 0 < len(stage.unfinished) <= max(1, len(stage.seconds) // 10) or len(stage.seconds) < 3:
+    """A task reports its rows when it ends, so one that has not is judged by what is left."""
+    if stage.is_whole or len(stage.seconds) < 3 or not 0 < len(stage.unfinished) <= 1 + len(stage.seconds) // 10:
         return None
     running = (stage.completed or runs.application.last) - min(stage.unfinished.values())
     longest = max(max(each.seconds, default=0) for each in (stage, *earlier))
@@ -126,7 +136,10 @@ def _straggler(runs: Runs, stage: Stage, earlier: Sequence[Stage]) -> Cause | No
 
 
 def _task_count(runs: Runs, stage: Stage, earlier: Sequence[Stage]) -> Cause | None:
-    if not (earlier and stage.is_whole and stage.seconds) or runs.application.elapsed(stage) < 0.1 * runs.application.seconds:
+    if (
+        not (earlier and stage.is_whole and stage.seconds)
+        or runs.application.elapsed(stage) < 0.1 * runs.application.seconds
+    ):
         return None
     count, counts = len(stage.seconds), [len(each.seconds) for each in earlier]
     is_more = count >= max(3 * max(counts), max(counts) + 20)

@@ -6,12 +6,12 @@ import re
 _UNITS = {"": 1, "k": 1 << 10, "m": 1 << 20, "g": 1 << 30, "t": 1 << 40}
 
 
-def size(count: float) -> str:
+def size(value: float) -> str:
     for unit in ("bytes", "KB", "MB", "GB"):
-        if count < 1000:
-            return f"{count:.3g} {unit}" if count < 10 else f"{count:.0f} {unit}"
-        count /= 1024
-    return f"{count:,.1f} TB"
+        if value < 1000:
+            return f"{value:.2g} {unit}" if value < 10 else f"{value:.0f} {unit}"
+        value /= 1024
+    return f"{value:,.1f} TB"
 
 
 def times(value: float, usual: float) -> str:
