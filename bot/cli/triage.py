@@ -83,7 +83,8 @@ def triage_targets(targets: Sequence[str], options: Options, as_json: bool) -> i
 def _could_look(report: Report) -> bool:
     evidence = report.evidence or Evidence()
     outcomes = (*evidence.outcomes, *(each for each in evidence.signal_outcomes if each.lines))
-    return report.finding is not None and any(outcome.status != "failed" for outcome in outcomes)
+    has_read = bool(evidence.comparisons) or any(outcome.status != "failed" for outcome in outcomes)
+    return report.finding is not None and has_read
 
 
 @asynccontextmanager
@@ -149,6 +150,7 @@ class Triage:
                 self.advisers,
                 on_bytes,
                 signal_sources=[bundle.signals] if bundle.signals else (),
+                event_logs=bundle.event_logs,
             )
             return await pipeline.triage(pipeline.begin(bundle.incident, bundle.targets), self.options.window)
 

@@ -120,10 +120,7 @@ class SparkHistorySource(LogSource):
                 ]
             except (zipfile.BadZipFile, RuntimeError):
                 raise UpstreamError("garbled", f"{_SERVICE} sent an event log that is not a whole zip file.") from None
-            yield [
-                LogFile(_HOST, each.filename, each.file_size, partial(_read, member))
-                for each, member in members
-            ]
+            yield [LogFile(_HOST, each.filename, each.file_size, partial(_read, member)) for each, member in members]
 
 
 async def _read(member: IO[bytes], offset: int, length: int) -> bytes:

@@ -173,7 +173,9 @@ def _general(runs: Runs, is_explained: bool) -> Iterator[Difference]:
     tonight, good = as_run(runs.tonight), [as_run(each) for each in runs.good]
     last_counts = {key: each.value for run in good for key, each in run.measures.items()}
     # Volumes drift, even when a few good runs happen to agree.
-    moved = {key: each for key, each in tonight.measures.items() if not 0.8 < each.value / (last_counts.get(key) or 1) < 1.25}
+    moved = {
+        key: each for key, each in tonight.measures.items() if not 0.8 < each.value / (last_counts.get(key) or 1) < 1.25
+    }
     found = compare(replace(tonight, measures=moved), good)
     for each in found:
         if each.kind == "measure" and not is_explained:

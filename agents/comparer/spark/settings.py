@@ -83,9 +83,7 @@ def setting_causes(runs: Runs, unexplained: Sequence[Cause]) -> Iterator[Cause]:
             f"The setting {name} went from {old} to {new}.",
             f"{name}={new}",
             "config",
-            (
-                f"Find who changed {name}; if it was not meant, {undo}.",
-            ),
+            (f"Find who changed {name}; if it was not meant, {undo}.",),
             ((name, f"{old} → {new}"),),
             f"{name}={old}",
             strength=strength,

@@ -111,7 +111,7 @@ def _straggler(runs: Runs, stage: Stage, earlier: Sequence[Stage]) -> Cause | No
         f"stage {stage.id}",
         f"{runs.job} is held up by a straggler in stage {stage.id}",
         f"{capital(runs.tonight.title(stage))}: {count} task{'s' * (count > 1)} had not finished after "
-        f"{duration(running)}; the other {number(len(stage.seconds))} took a median of {duration(median(stage.seconds))}.",
+        f"{duration(running)}; the others took a median of {duration(median(stage.seconds))}.",
         f"{described(stage)}; {count} unfinished",
         "unknown",
         ("Take a thread dump of that task's executor, from the Spark UI.",),

@@ -1,6 +1,6 @@
 """Finding and reading event logs, through the whole pipeline."""
 
-import gzip
+import io
 import json
 import os
 import random
@@ -29,6 +29,12 @@ from tests.fakes.spark_events import NOON, nights, skewed, usual
 
 SKEW = "orders_daily has data skew in stage 1"
 ALARMING = {"spark.executor.extraJavaOptions": "ERROR java.io.IOException: No space left on device"}
+
+
+def zstd(data):
+    with xopen(packed := io.BytesIO(), "wb", format="zst", threads=0) as file:
+        file.write(data)
+    return packed.getvalue()
 
 
 def pipeline_of(*sources, **config):
@@ -106,8 +112,7 @@ async def test_a_rolled_log_is_read_in_order_and_a_lost_part_is_owned_up_to(tmp_
     (folder / f"appstatus_{tonight.id}").touch()
     lines = tonight.data.splitlines(keepends=True)
     for number, at in enumerate(range(0, len(lines), 4), 1):
-        with xopen(folder / f"events_{number}_{tonight.id}.zstd", "wb", format="zst", threads=0) as file:
-            file.writelines(lines[at : at + 4])
+        (folder / f"events_{number}_{tonight.id}.zstd").write_bytes(zstd(b"".join(lines[at : at + 4])))
     whole = await triage(pipeline_of(source), ci="edge-01")
     assert (whole.finding.label, whole.finding.doubts) == (SKEW, ())
     (folder / f"events_3_{tonight.id}.zstd").unlink()
@@ -116,7 +121,11 @@ async def test_a_rolled_log_is_read_in_order_and_a_lost_part_is_owned_up_to(tmp_
     )
 
 
-@pytest.mark.parametrize("pack", [bytes, gzip.compress])
+def in_two_frames(data):
+    return b"".join(map(zstd, (data[:-60], data[-60:])))
+
+
+@pytest.mark.parametrize("pack", [bytes, in_two_frames])
 async def test_a_log_that_is_cut_short_gives_what_it_holds_and_never_calms(pack):
     async def pasted(log):
         return (await pipeline_of().triage_pasted([("saved", pack(log.data)[:-12])], "it is slow")).finding
