@@ -21,6 +21,10 @@ def decompressed(file: IO[bytes], step: int = 1 << 16) -> Iterator[bytes]:
     given = 0
     try:
         stream: io.BufferedIOBase = xopen(file, "rb", threads=0)  # type: ignore[assignment]
+        # The buffer that xopen puts around zstd would drop what it holds when the file ends in mid-frame.
+        wrapper = stream
+        if isinstance(raw := getattr(wrapper, "raw", None), io.BufferedIOBase):
+            stream = raw
         while block := stream.read1(step):
             yield block
             check_expansion(given := given + len(block), file.tell())
