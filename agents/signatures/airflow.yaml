@@ -103,7 +103,7 @@
 
 - id: airflow-sensor-timeout
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'AirflowSensorTimeout: \S'
     - 'Sensor has timed out'
@@ -138,7 +138,7 @@
 
 - id: airflow-parse-timeout
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'DagBag import timeout for'
     - 'Processor for .{1,300} has timed out, killing it'
@@ -175,7 +175,6 @@
 
 - id: airflow-dag-definition
   class: code
-  strength: certain
   match:
     - 'AirflowDagCycleException: '
     - 'Cycle detected in DAG'
@@ -204,7 +203,7 @@
 
 - id: airflow-template-missing
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'TemplateNotFound: \S'
   label: Template file not found
@@ -244,7 +243,7 @@
 
 - id: airflow-dag-not-deployed
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'Dag .{1,200} could not be found; either it does not exist or it failed to parse'
     - 'dag_id could not be found:'
@@ -263,7 +262,7 @@
 
 - id: airflow-keys-differ
   class: config
-  strength: certain
+  strength: plausible
   match:
     - 'cryptography\.fernet\.InvalidToken'
     - 'Fernet key must be 32 url-safe'
@@ -442,7 +441,7 @@
 
 - id: airflow-broker-timeout
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'PRECONDITION_FAILED - (delivery acknowledgement|consumer ack) .{0,40}timed out'
   label: Task outlasted broker's timeout
@@ -473,7 +472,7 @@
 
 - id: airflow-xcom-size
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'UnmappableXComLengthPushed: '
     - 'Data too long for column .value.[\s\S]{0,200}INSERT INTO xcom'

@@ -25,6 +25,9 @@ ALARM_WORD = re.compile(
 _THROWN = re.compile(
     r"\n\s+at \S+\(|traceback \(most recent|caused by|(?:exception|error) ?:|(?:exceptions?|errors)\.\w+: "
 )
+_OPENS_WITH_CODE = re.compile(
+    r"(?:RMAN|TNS|PLS|LRM|KUP|UD[EI]|IMP|EXP|SP2|CRS|DP[IY])-\d{4,5}: |SQL\d{4,5}N |\[[A-Z]+(?:[_.][A-Z]+){2,}\] "
+)
 _ALARM_STEMS = (
     b"error", b"warn", b"exception", b"fail", b"fatal", b"panic", b"denied", b"refused", b"cannot", b"unable", b"time",
     b"exceed", b"kill", b"lost", b"out of", b"too many", b"space", b"lock", b"ora-", b"not ", b"shut", b"memory",
@@ -48,7 +51,7 @@ def alarm_of(record: str) -> float:
     """From 0 for routine to 1. A level adds to it but rules nothing out: causes come at INFO too."""
     lowered = record[:_LONGEST_READ].lower()
     level = level_of(record)
-    alarm = _LEVEL_ALARM.get(level, 0.0)
+    alarm = _LEVEL_ALARM.get(level or ("ERROR" if _OPENS_WITH_CODE.match(record) else ""), 0.0)
     if words := set(ALARM_WORD.findall(lowered)):
         # Output with no levels at all, such as stderr, has only its words to raise the alarm with.
         alarm += (0.2 if len(words) == 1 else 0.3) + (0 if level else 0.2)

@@ -245,7 +245,7 @@
 
 - id: aws-credentials-missing
   class: auth
-  strength: likely
+  strength: plausible
   match:
     - 'Unable to locate credentials'
     - 'Unable to load (?:AWS )?credentials from any'
@@ -280,7 +280,6 @@
 
 - id: aws-kms-key
   class: auth
-  strength: certain
   match:
     - '\bKMSInvalidStateException'
     - '\bKMS\.?(?:Disabled|AccessDenied|NotFound)Exception'
@@ -321,7 +320,7 @@
 
 - id: s3-object-missing
   class: data
-  strength: likely
+  strength: plausible
   match:
     - '\bNoSuchKey(?:Exception)?\b'
     - 'The specified key does not exist'
@@ -389,7 +388,7 @@
 
 - id: aws-endpoint-unreachable
   class: network
-  strength: likely
+  strength: plausible
   match:
     - 'Could not connect to the endpoint URL'
     - 'Connect timeout on endpoint URL'
@@ -431,7 +430,7 @@
 
 - id: aws-service-error
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'We encountered an internal error\. Please try again'
     - 'An error occurred \((?:InternalError|InternalFailure|InternalServerError|InternalServ(?:er|ice)Exception|ServiceUnavailable\w{0,9})\)'
@@ -473,7 +472,7 @@
 
 - id: dynamodb-item-rejected
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'Item size (?:to update )?has exceeded the maximum allowed size'
     - 'provided key element does not match the schema'
@@ -585,7 +584,7 @@
 
 - id: glue-catalog-missing
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'EntityNotFoundException.{0,160}(?:Table|Database|Partition|Entity) .{0,80}not found'
     - '\b(?:Table|Schema) ''?awsdatacatalog\.\S+ does not exist'
@@ -846,7 +845,7 @@
 
 - id: lambda-killed
   class: oom
-  strength: likely
+  strength: plausible
   match:
     - 'Runtime exited with error: signal: killed'
   label: Lambda runtime was killed
@@ -898,7 +897,7 @@
 
 - id: aws-payload-limit
   class: quota
-  strength: certain
+  strength: plausible
   match:
     - 'States\.DataLimitExceeded'
     - 'Function\.ResponseSizeTooLarge'
@@ -935,7 +934,7 @@
 
 - id: aws-bad-call
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'Parameter validation failed:\s{1,6}(?:Invalid (?:type|length|value) for parameter|Missing required parameter)'
     - 'StartQueryExecution operation: (?:line \d{1,6}:\d{1,6}: (?:mismatched|extraneous|no viable)|Only one sql statement)'

@@ -21,7 +21,7 @@
 
 - id: azure-storage-firewall
   class: network
-  strength: likely
+  strength: plausible
   match:
     - '\bAuthorizationFailure\b'
     - 'This request is not authorized to perform this operation\.'
@@ -93,7 +93,7 @@
 
 - id: azure-storage-no-credential
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'Invalid configuration value detected for fs\.azure\.account\.key'
     - 'Configuration property \S+\.core\.windows\.net not found'
@@ -131,7 +131,7 @@
 
 - id: azure-path-missing
   class: data
-  strength: likely
+  strength: plausible
   match:
     - '\b(?:Blob|Path|SourcePath)NotFound\b'
     - 'The specified (?:blob|path) does not exist'
@@ -175,7 +175,7 @@
 
 - id: azure-blob-conflict
   class: db_lock
-  strength: likely
+  strength: plausible
   match:
     - '\bLease(?:IdMissing|AlreadyPresent|Lost|IdMismatchWith\w{1,20})\b'
     - 'There is (?:currently|already) a lease (?:on the|present)'
@@ -380,7 +380,6 @@
 
 - id: azure-subscription-setup
   class: config
-  strength: certain
   match:
     - 'RequestDisallowedByPolicy'
     - 'MissingSubscriptionRegistration'
@@ -485,7 +484,7 @@
 
 - id: synapse-storage-access
   class: auth
-  strength: likely
+  strength: plausible
   match:
     - 'cannot be opened because it does not exist or it is used by another process'
     - 'Content of directory on path.{0,300}cannot be listed'
@@ -556,7 +555,7 @@
 
 - id: eventhubs-offset-gone
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'supplied (?:sequence number|offset) ''[^'']+'' is invalid'
     - 'request seqNo \d+ is less than the received seqNo'
@@ -625,7 +624,7 @@
 
 - id: dotnet-network
   class: network
-  strength: likely
+  strength: plausible
   match:
     - 'connected party did not properly respond after a period of time'
     - 'socket in a way forbidden by its access permissions'
@@ -645,7 +644,7 @@
 
 - id: dotnet-refused
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'target machine actively refused it'
   label: Target refused the connection
@@ -718,7 +717,7 @@
 
 - id: dotnet-bad-value
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'System\.FormatException'
     - 'was not recognized as a valid (?:DateTime|Boolean)'
@@ -736,7 +735,7 @@
 
 - id: dotnet-bug
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'System\.(?:NullReference|IndexOutOfRange|ArgumentOutOfRange|DivideByZero|StackOverflow|ObjectDisposed)Exception'
     - 'Collections\.Generic\.KeyNotFoundException'

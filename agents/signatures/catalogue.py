@@ -2,7 +2,8 @@
 
 import re
 import warnings
-from functools import cache
+from collections.abc import Iterable
+from functools import cache, cached_property
 from importlib import resources
 
 import yaml
@@ -15,7 +16,9 @@ from agents.signatures.schema import Signature, SiteSignature
 
 SiteFiles = tuple[tuple[str, str], ...]
 """The name and the text of each of a site's own signature files."""
+Index = PhraseIndex[tuple[str, Signature]]
 
+_CARD = ("explanation", "rerun", "owner", "remote", "next_steps", "warning")
 # Every value in a signature is text, and guessing types is half of YAML's cost.
 _LOADER = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
 
@@ -25,17 +28,36 @@ class SignatureError(ValueError):
 
 
 class Catalogue:
-    def __init__(self, signatures: list[Signature]) -> None:
-        self.signatures = signatures
-        self.index = PhraseIndex((expression, (expression, each)) for each in signatures for expression in each.match)
+    def __init__(self, entries: Iterable[tuple[str, Signature]]) -> None:
+        """Each signature comes with its platform. Of two with one id, the later is kept."""
+        by_id = {signature.id: (platform, signature) for platform, signature in entries}
+        self.platforms = {name: platform for name, (platform, _) in by_id.items()}
+        self.cards = {each.error_class: each for _, each in by_id.values() if each.id.startswith("general-")}
+        """For each class, what to say when no more than the class is known."""
+        self.signatures = [self._with_card(each) for _, each in by_id.values()]
+        self.index = _index_of(each for each in self.signatures if not each.fallback)
+
+    @cached_property
+    def fallback_index(self) -> Index:
+        """Apart, since routine records never need it."""
+        return _index_of(each for each in self.signatures if each.fallback)
+
+    def _with_card(self, signature: Signature) -> Signature:
+        if signature.explanation or not signature.fallback or not (card := self.cards.get(signature.error_class)):
+            return signature
+        return signature.model_copy(update={name: getattr(card, name) for name in _CARD})
+
+
+def _index_of(signatures: Iterable[Signature]) -> Index:
+    return PhraseIndex((expression, (expression, each)) for each in signatures for expression in each.match)
 
 
 @cache
 def load_catalogue(site_files: SiteFiles) -> Catalogue:
     """A site's signature replaces a shipped one that has the same id."""
     shipped = sorted(resources.files("agents.signatures").iterdir(), key=lambda file: file.name)
-    signatures = [
-        signature
+    entries = [
+        (file.name.removesuffix(".yaml"), signature)
         for file in shipped
         if file.name.endswith(".yaml")
         for signature in parse_signatures(file.name, file.read_text("utf-8"))
@@ -43,8 +65,8 @@ def load_catalogue(site_files: SiteFiles) -> Catalogue:
     for name, text in site_files:
         for signature in parse_signatures(name, text, SiteSignature):
             check_signature(name, signature)
-            signatures.append(signature)
-    return Catalogue(list({signature.id: signature for signature in signatures}.values()))
+            entries.append(("", signature))
+    return Catalogue(entries)
 
 
 def parse_signatures(name: str, text: str, kind: type[Signature] = Signature) -> list[Signature]:

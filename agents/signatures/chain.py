@@ -4,6 +4,11 @@ import re
 from dataclasses import dataclass
 
 FRAME = re.compile(r'^[ \t]+(?:at [\w$.<>/`\[\],+ -]+\(.*|File ".*(?:\n    .*)*)$', re.MULTILINE)
+WRAPPER_CODE = (
+    r"\b(?:RMAN-0(?:0571|0569|0558|0554|3002|3009|3015|1009|5501)|OGG-01668|ORA-(?:06512|06550|00604|01078|01110|02063"
+    r"|04088|12008|12012|12801|29913|29400|31626|31693|39001|39002|39097|39125|39126))\b"
+)
+"""Codes that say only that the error beside them happened, or where."""
 _ESCAPE = re.compile(r"(?<!\\)\\+(?:([\"'/])|(n)|[tr]|u00([0-7][0-9a-fA-F]))")
 _INNER_CAUSE = re.compile(r"Caused[ _]by|nested exception|InnerException| ---> |''Type=", re.IGNORECASE)
 _OUTER_EFFECT = re.compile(r"During handling of the above exception|The above exception was the direct cause")

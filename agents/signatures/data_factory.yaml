@@ -41,7 +41,6 @@
 
 - id: adf-limit
   class: quota
-  strength: certain
   match:
     - 'substantial concurrent (?:MappingDataflow|external activity|\w+) executions'
     - 'failures due to throttling under Integration Runtime'
@@ -64,7 +63,7 @@
 
 - id: adf-source-missing
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'UserError(?:Source(?:Blob|Data|File)?NotExist|FileNotFound)'
     - 'ErrorCode=(?:Sftp|Ftp)?(?:Path|File)NotFound'
@@ -145,7 +144,7 @@
 
 - id: adf-column-missing
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'UserErrorInvalidColumn(?:Name|MappingColumnNotFound|MappingColumnCountMismatch)'
     - 'MappingColumnNameNotFound'
@@ -193,7 +192,7 @@
 
 - id: adf-expression
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'The expression ''.{0,400}'' cannot be evaluated because'
     - 'Unable to process template language expressions'
@@ -271,7 +270,7 @@
 
 - id: adf-dataflow-broadcast
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'DF-Executor-Broadcast(?:Timeout|Failure)'
     - 'Broadcast join timeout error'

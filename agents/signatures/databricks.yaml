@@ -384,7 +384,7 @@
 
 - id: databricks-compute-unavailable
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - '\bClusterNotReadyException'
     - 'cluster is in (?:Terminated|Terminating|Error) state'
@@ -424,7 +424,6 @@
 
 - id: databricks-input-rejected
   class: data
-  strength: certain
   match:
     - 'CF_EMPTY_DIR_FOR_SCHEMA_INFERENCE'
     - 'Cannot infer schema when the input path.{0,200}is empty'

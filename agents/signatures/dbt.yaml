@@ -40,7 +40,7 @@
 
 - id: dbt-compilation
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'Compilation Error in (model|macro|test|snapshot|seed|operation|sql_operation) '
     - 'depends on a (node|source) named .{1,200} which (was not found|is disabled)'
@@ -271,7 +271,7 @@
 
 - id: dbt-snowflake-sql
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'syntax error line \d{1,6} at position'
     - 'is not a valid group by expression'

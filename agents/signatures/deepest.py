@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from agents.signatures.alarm import ALARM_WORD
-from agents.signatures.chain import FRAME, links_of, unescaped
+from agents.signatures.chain import FRAME, WRAPPER_CODE, links_of, unescaped
 
 _LONGEST = 160
 _EACH_END = 10_000
@@ -28,8 +28,7 @@ _MESSAGE_FIELD = re.compile(r"""(?i)\b(?:(?:error_?)?message|msg|reason)["']? ?(
 _TRAILER = re.compile(r",Source=|\s+at [\w$.]+\([\w$. ]+:\d+\)|\s*[;(,]\s*(?:Service: |Request ?ID)|\(version \d")
 # What a tool prints around an error, whatever the error is.
 _BANNER = re.compile(
-    r"RMAN-0(?:0571|0569|0558|0554|3002|3009|3015|1009)|ORA-(?:06512|06550|00604|01078|02063|04088|12012|12801|29913"
-    r"|29400|31693|39002|39097|39126|39125|48913)|OGG-01668|(?i:traceback \(most recent|error at line \d+:?$"
+    rf"{WRAPPER_CODE}|(?i:traceback \(most recent|error at line \d+:?$"
     r"|the above exception|stack ?trace:?$|\.\.\. \d+ (?:more|common)|see (?:the )?(?:logs?|above|below)\b.{0,30}$"
     r"|^an error occurred while calling \S+$|^(?:\w+ )?error in (?:model|test|snapshot|seed) |^creating sql \w+ model "
     r"|^(?:detail|hint|context|statement|line \d+):)"

@@ -107,7 +107,6 @@
 
 - id: delta-files-missing
   class: data
-  strength: certain
   match:
     - 'A file referenced in the transaction log cannot be found'
     - 'DELTA_(?:FILE_NOT_FOUND|TRUNCATED_TRANSACTION_LOG|VERSIONS_NOT_CONTIGUOUS|MISSING_FILES_UNEXPECTED_VERSION|LOG_FILE_NOT_FOUND|MISSING_CHANGE_DATA|MISSING_PART_FILES|TIMESTAMP_EARLIER_THAN_COMMIT_RETENTION|STATE_RECOVER_ERROR)'
@@ -150,7 +149,7 @@
 
 - id: delta-table-missing
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'DELTA_(?:MISSING_DELTA_TABLE|TABLE_NOT_FOUND|PATH_DOES_NOT_EXIST|MISSING_TRANSACTION_LOG)'
     - '\S is not a Delta table'
@@ -170,7 +169,6 @@
 
 - id: delta-setup
   class: config
-  strength: certain
   match:
     - 'DELTA_CONFIGURE_SPARK_SESSION_WITH_EXTENSION'
     - 'This Delta operation requires the SparkSession to be configured'

@@ -55,7 +55,7 @@
 
 - id: flink-no-slots
   class: quota
-  strength: likely
+  strength: plausible
   match:
     - 'NoResourceAvailableException'
     - 'Could not acquire the minimum required resources'
@@ -73,7 +73,6 @@
 
 - id: flink-memory-settings
   class: config
-  strength: certain
   match:
     - 'Insufficient number of network buffers'
     - 'IllegalConfigurationException'
@@ -93,7 +92,6 @@
 
 - id: flink-state-mismatch
   class: config
-  strength: certain
   match:
     - 'StateMigrationException'
     - 'Cannot map checkpoint/savepoint state for operator'
@@ -157,7 +155,7 @@
 
 - id: flink-program-bug
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'flink\.api\.common\.InvalidProgramException'
     - 'InvalidTypesException'

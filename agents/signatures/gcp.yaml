@@ -44,7 +44,7 @@
 
 - id: bigquery-query-limit
   class: quota
-  strength: likely
+  strength: plausible
   match:
     - 'Not enough resources for query planning'
     - 'exceeded the maximum disk and memory limit available for shuffle'
@@ -167,7 +167,7 @@
 
 - id: bigquery-missing-object
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'Not found: (?:Table|Uris?|Files?|Dataset|Partition)\b'
     - 'Name \w+ not found inside \w'
@@ -213,7 +213,7 @@
 
 - id: bigquery-invalid-sql
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'Syntax error: (?:Unexpected|Expected|Unclosed|Illegal).{0,300}at \[\d+:\d+\]'
     - 'No matching signature for (?:operator|function|aggregate function|analytic function)'
@@ -417,7 +417,7 @@
 
 - id: gcs-object-missing
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'No such object: [\w.-]+/'
     - 'No URLs matched: '
@@ -490,7 +490,7 @@
 
 - id: gcp-backend-error
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'reason\W{1,8}(?:backendError|internalError|jobBackendError|jobInternalError)'
     - 'An internal error occurred and the request could not be completed'
@@ -841,7 +841,7 @@
 
 - id: gcp-message-too-large
   class: quota
-  strength: likely
+  strength: plausible
   match:
     - 'Request payload size exceeds the limit'
     - 'The value for (?:request_size|message_count) is too large'
@@ -863,7 +863,7 @@
 
 - id: grpc-resource-exhausted
   class: quota
-  strength: likely
+  strength: plausible
   match:
     - '\bRESOURCE_EXHAUSTED: '
     - 'StatusCode\.RESOURCE_EXHAUSTED'

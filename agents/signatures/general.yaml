@@ -1,4 +1,5 @@
-# Rules about wording, for messages that no platform's file lists.
+# Rules about wording, for messages that no platform's file lists. Each is also the card for its class, which the
+# families of codes and names and the likeness guess use.
 
 - id: general-memory
   class: oom
@@ -10,7 +11,6 @@
     - '(?:exceed|reach|over|beyond)\w*[\w ]{0,50}\bmemory'
     - '(?:cannot|can.t|could ?n.t|unable to|failed to|failure to) (?:allocate|reserve|acquire|get).{0,50}(?:memory|bytes|[KMG]i?B\b|heap|buffer)'
     - '\bOOM'
-    - 'bad_alloc|allocation failed'
   unless: '-XX:'
   label: Out of memory
   explanation: A process needed more memory than it could get.
@@ -94,7 +94,6 @@
   class: auth
   fallback: true
   match:
-    - 'HTTP\S{0,4} ?(?:error |status |code |response )*[:=]? ?40[13]\b|status(?:[ _]?code)?\W{1,4}40[13]\b'
     - '(?:access|permission|login|logon|authori[sz]ation)s?(?: is| was)?[ _]?(?:denied|refused|failed|failure|rejected)'
     - '(?:authenticat\w+)[ _]?(?:\w+ )?(?:failed|failure|error|required|exception)|(?:failed|unable) to (?:authenticate|log ?in|sign in)'
     - 'unauthori[sz]ed|unauthenticated|not (?:authori[sz]ed|authenticated|permitted)|(?<!" is )forbidden'
@@ -112,15 +111,14 @@
   class: quota
   fallback: true
   match:
-    - 'HTTP\S{0,4} ?(?:error |status |code |response )*[:=]? ?429\b|status(?:[ _]?code)?\W{1,4}429\b'
     - 'quota.{0,60}(?:exceed|exhaust|reach|insufficient)|(?:exceed|exhaust|reach|insufficient|over|out of)\w*.{0,60}quota'
     - 'rate[ _-]?(?:limit|exceeded)|throttl(?:ed|ing)|slow ?down\b'
-    - 'too[ _]?many[ _]?(?:\w+ )?(?:request|connection|session|client|file|process|thread|job|quer|task|concurrent|cursor|user|call)'
+    - 'too many (?:\w+ )?(?:request|connection|session|client|file|process|thread|job|quer|task|concurrent|cursor|user|call)'
     - '(?:max(?:imum)?|limit).{0,40}(?:connections|sessions|processes|concurren\w+|requests|threads|jobs|queries|clients).{0,40}(?:exceed|reach)'
     - '(?:exceed|reach)\w*.{0,40}(?:max(?:imum)?|limit|allowed).{0,40}(?:connections|sessions|processes|concurren\w+|requests|threads|jobs|queries|clients|number of)'
     - '\b(?:pool|queue|slots?|capacity)\b.{0,40}(?:exhausted|is full|depleted|exceeded|limit)'
     - '(?:insufficient|no (?:more|available|free)|not enough) (?:\w+ )?(?:capacity|slots|connections|resources)'
-    - 'limit[ _]?(?:exceeded|reached)'
+    - 'limit (?:exceeded|reached)'
   unless: 'memory|retr(?:y|ies) (?:limit|count)|time limit'
   label: A limit was reached
   explanation: The work ran into a rate limit, a quota or a pool that was used up.

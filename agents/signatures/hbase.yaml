@@ -1,6 +1,6 @@
 - id: hbase-server-dead
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'RegionServer ephemeral node deleted, processing expiration'
     - 'RegionServer(?:Stopped|Aborted)Exception'
@@ -43,7 +43,7 @@
 
 - id: hbase-master-down
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'MasterNotRunningException'
     - 'PleaseHoldException'

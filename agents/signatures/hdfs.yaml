@@ -220,7 +220,7 @@
 
 - id: hdfs-lease
   class: db_lock
-  strength: likely
+  strength: plausible
   match:
     - 'AlreadyBeingCreatedException'
     - 'RecoveryInProgressException'
@@ -244,7 +244,7 @@
 
 - id: hdfs-path-missing
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'Input path does not exist'
     - 'Input Pattern \S{1,300} matches 0 files'
@@ -424,7 +424,6 @@
 
 - id: hdfs-storage-identity
   class: config
-  strength: certain
   match:
     - 'Incompatible (?:clusterIDs|namespaceIDs)'
     - 'NameNode is not formatted'
@@ -473,7 +472,6 @@
 
 - id: hdfs-client-config
   class: config
-  strength: certain
   match:
     - 'No FileSystem for scheme'
     - 'Wrong FS: \S{1,300} expected:'

@@ -1,6 +1,6 @@
 - id: hive-metastore-down
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'Could not connect to meta ?store using any of the URIs'
     - 'Failed to connect to the MetaStore Server'
@@ -121,7 +121,7 @@
 
 - id: hive-limits
   class: quota
-  strength: likely
+  strength: plausible
   match:
     - 'tried to create too many dynamic partitions'
     - 'Number of dynamic partitions (?:created is \d+|exceeded)'
@@ -167,7 +167,7 @@
 
 - id: hive-object-missing
   class: data
-  strength: likely
+  strength: plausible
   match:
     - '\[Error 1000[1246]\]'
     - '\[Error 10072\]'
@@ -192,7 +192,7 @@
 
 - id: hive-bad-rows
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'serde2\.SerDeException'
     - '(?:hadoop|serde2)\.io\.\w+ cannot be cast to (?:class )?org\.apache\.hadoop'
@@ -219,7 +219,7 @@
 
 - id: hive-sql-error
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'ParseException line \d+:\d+'
     - '\[Error 100(?:07|11|14|15|16|25)\]'
@@ -270,7 +270,6 @@
 
 - id: hive-schema-version
   class: config
-  strength: certain
   match:
     - 'Hive Schema version \S{1,30} does not match metastore'
     - 'MetaException\(message:Version information not found in metastore'

@@ -124,7 +124,7 @@
 
 - id: impala-stale-metadata
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'Metadata for file .{1,300} appears stale'
     - 'This could be due to stale metadata'
@@ -144,7 +144,7 @@
 
 - id: impala-schema
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'has an incompatible Parquet schema for column'
     - 'File ''.{1,300}'' is corrupt:'

@@ -135,7 +135,7 @@
 
 - id: jvm-map-failed
   class: quota
-  strength: likely
+  strength: plausible
   match:
     - 'OutOfMemoryError: Map failed'
     - 'IOException: Map failed'
@@ -350,7 +350,7 @@
 
 - id: jvm-keystore
   class: auth
-  strength: likely
+  strength: plausible
   match:
     - 'Keystore was tampered with'
     - 'keystore password was incorrect'
@@ -369,7 +369,7 @@
 
 - id: jvm-tls-protocol
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'Received fatal alert: (?:protocol_version|handshake_failure|insufficient_security)'
     - 'No appropriate protocol \(protocol is disabled'
@@ -390,7 +390,7 @@
 
 - id: jvm-unknown-host
   class: network
-  strength: likely
+  strength: plausible
   match:
     - 'UnknownHostException'
     - 'UnresolvedAddressException'
@@ -410,7 +410,7 @@
 
 - id: jvm-connect-refused
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'ConnectException: .{0,200}Connection refused'
     - 'HttpHostConnectException: .{0,200}refused'
@@ -553,7 +553,7 @@
 
 - id: jvm-stack-overflow
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'StackOverflowError'
     - 'Found (?:one|\d+) Java-level deadlock'
@@ -570,7 +570,7 @@
 
 - id: jvm-bad-value
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'NumberFormatException: (?:For input string|empty String|Character)'
     - 'DateTimeParseException'

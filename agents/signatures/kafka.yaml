@@ -1,6 +1,6 @@
 - id: kafka-broker-down
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'could not be established\. (?:Broker|Node) may not be available'
     - 'NoBrokersAvailable'
@@ -102,7 +102,7 @@
 
 - id: kafka-log-dir
   class: disk
-  strength: likely
+  strength: plausible
   match:
     - 'KafkaStorageException'
     - 'Shutdown broker because all log dirs'
@@ -149,7 +149,7 @@
 
 - id: kafka-too-large
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'Record(?:Batch)?TooLargeException'
     - 'MESSAGE_TOO_LARGE'
@@ -170,7 +170,7 @@
 
 - id: kafka-slow-consumer
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'consumer poll timeout has expired'
     - 'Commit cannot be completed since the group has already rebalanced'
@@ -188,7 +188,7 @@
 
 - id: kafka-offsets-gone
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'OffsetOutOfRangeException'
     - 'Offsets out of range with no configured reset policy'
@@ -208,7 +208,7 @@
 
 - id: kafka-bad-record
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'RecordDeserializationException'
     - 'Error deserializing (?:key/value|Avro message|\w+ for partition)'
@@ -312,7 +312,7 @@
 
 - id: kafka-dns
   class: network
-  strength: likely
+  strength: plausible
   match:
     - 'No resolvable bootstrap urls'
     - 'as DNS resolution failed for'
@@ -331,7 +331,7 @@
 
 - id: kafka-fenced
   class: db_lock
-  strength: likely
+  strength: plausible
   match:
     - 'ProducerFencedException'
     - 'InvalidProducerEpochException'

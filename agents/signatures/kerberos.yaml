@@ -57,7 +57,6 @@
 
 - id: kerberos-clock-skew
   class: auth
-  strength: certain
   match:
     - 'Clock skew too great'
     - 'KRB_AP_ERR_SKEW'
@@ -75,7 +74,6 @@
 
 - id: kerberos-principal
   class: auth
-  strength: certain
   match:
     - 'Server (?:\S{1,160} )?not found in Kerberos database'
     - 'Server has invalid Kerberos principal'

@@ -119,7 +119,7 @@
 
 - id: linux-io-errno
   class: disk
-  strength: likely
+  strength: plausible
   match:
     - 'Input/output error'
     - '\bEIO: i/o error'
@@ -136,7 +136,7 @@
 
 - id: linux-read-only-filesystem
   class: disk
-  strength: likely
+  strength: plausible
   match:
     - 'Read-only file system'
     - '\bEROFS\b:'
@@ -341,7 +341,7 @@
 
 - id: linux-connection-refused
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'Connection refused'
     - '\bECONNREFUSED\b'
@@ -437,7 +437,7 @@
 
 - id: linux-dns
   class: network
-  strength: likely
+  strength: plausible
   match:
     - 'Name or service not known'
     - 'Temporary failure in name resolution'
@@ -825,7 +825,7 @@
 
 - id: linux-native-crash
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'Segmentation fault'
     - 'segfault at [0-9a-f]{1,16} ip'
@@ -921,7 +921,7 @@
 
 - id: linux-pod-spec
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'ImagePullBackOff'
     - 'ErrImagePull'

@@ -85,7 +85,6 @@
 
 - id: mysql-corruption
   class: disk
-  strength: certain
   match:
     - 'Database page corruption on disk'
     - 'is marked as crashed'
@@ -123,7 +122,7 @@
 
 - id: mysql-down
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'Can''t connect to local (MySQL )?server through socket'
     - 'Can''t connect to (MySQL )?server on .{1,200}\((111|61|10061)\)'
@@ -222,7 +221,7 @@
 
 - id: mysql-missing-object
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'Table ''[^'']{1,200}'' doesn''t exist'
     - 'Unknown column ''[^'']{1,200}'' in'
@@ -242,7 +241,7 @@
 
 - id: mysql-sql-bug
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'You have an error in your SQL syntax'
     - 'incompatible with sql_mode=only_full_group_by'
@@ -298,7 +297,7 @@
 
 - id: mysql-binlog-gone
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'Got fatal error 1236 from (master|source)'
     - 'Could not find first log file name in binary log index'

@@ -20,7 +20,7 @@
 
 - id: nifi-content-missing
   class: disk
-  strength: likely
+  strength: plausible
   match:
     - 'ContentNotFoundException'
     - 'MissingFlowFileException'
@@ -90,7 +90,6 @@
 
 - id: nifi-flow-mismatch
   class: config
-  strength: certain
   match:
     - 'UninheritableFlowException'
     - 'local flow is different than cluster flow'

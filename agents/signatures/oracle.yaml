@@ -38,7 +38,6 @@
 
 - id: oracle-undo
   class: disk
-  strength: certain
   match:
     - 'ORA-0*(1555|30036|1650|1651|1562|1628|22924)\b'
   label: Not enough undo
@@ -114,7 +113,7 @@
 
 - id: oracle-file-io
   class: disk
-  strength: likely
+  strength: plausible
   match:
     - 'ORA-0*(27061|1114|1115|1116|1157|376|313|345|202|206|221|27072|27070|27063|19502|63999|1243|9925)\b'
     - 'ORA-0*(15080|15081|15042|15040|15130|15078|15063|15025|15196|15066)\b'
@@ -232,7 +231,6 @@
 
 - id: oracle-cursors-and-pools
   class: quota
-  strength: certain
   match:
     - 'ORA-0*(1000|2020|24418|24496|24459|24457)\b'
     - 'DPY-4005\b'
@@ -357,7 +355,7 @@
 
 - id: oracle-listener-down
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'ORA-(12541|12224)\b'
     - 'TNS-(12541|12224|00511)\b'
@@ -397,9 +395,8 @@
 
 - id: oracle-not-open
   class: service_down
-  strength: certain
   match:
-    - 'ORA-0*(1033|1034|1035|1089|1090|1014|27101|12526|12527|12528|15077)\b'
+    - 'ORA-0*(1033|1035|1089|1090|1014|12526|12527|12528|15077)\b'
     - 'ORA-0*(1109|1219|1507): '
     - 'TNS-1252[678]\b'
   label: Database is not open
@@ -410,6 +407,19 @@
   next:
     - Check STATUS in V$INSTANCE and OPEN_MODE in V$PDBS.
     - Read the alert log for why it stopped before starting it.
+  examples:
+    - 'ORA-01033: ORACLE initialization or shutdown in progress'
+
+- id: oracle-not-available
+  role: symptom
+  class: service_down
+  match: 'ORA-0*(1034|27101)\b'
+  label: No Oracle instance is running
+  explanation: The instance is down or did not start, or ORACLE_SID and ORACLE_HOME point at another one.
+  rerun: may_help
+  owner: platform
+  remote: true
+  next: [Read the alert log for why it stopped or did not start.]
   examples:
     - "ORA-01034: ORACLE not available\nORA-27101: shared memory realm does not exist"
 
@@ -615,7 +625,7 @@
 
 - id: oracle-unexpected-rows
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'ORA-0*(1403|1422|1427|1476|6502|1436)\b'
   label: Data the code cannot handle
@@ -645,7 +655,7 @@
 
 - id: oracle-missing-object
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'ORA-0*(942|904|980|2289|4043|2149|8103|1410|1466|913|947)\b'
   label: Table or column not found
@@ -663,7 +673,7 @@
 
 - id: oracle-sql-bug
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'ORA-0*(900|901|902|903|905|906|907|909|911|917|918|920|921|923|926|928|932|933|934|936|937|955|979|1001|1002|1006|1008|1036|1735|1747|1756|1789|1795|4091|6511|6530|6531|6533|14551|17003|17041)\b'
     - 'PLS-00(103|201|302|306|905)\b'
@@ -681,7 +691,7 @@
 
 - id: oracle-invalid-object
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'ORA-0*(4061|4063|4065|4068|4098|6508|6575|1502|26028)\b'
   label: Object invalid after a change
@@ -762,7 +772,7 @@
 
 - id: oracle-missing-log
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'RMAN-0(6059|6053|6054|6025|6023|6026|6102)\b'
     - 'ORA-0*(308|19625|1291|16724|16783)\b'
@@ -812,7 +822,7 @@
 
 - id: oracle-media-manager
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'ORA-(19511|27028|27030|27192|19554)\b'
   label: Backup media manager failed
@@ -845,7 +855,7 @@
 
 - id: oracle-load-input
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'SQL\*Loader-(500|503|553|510)\b'
     - 'Record \d{1,12}: Rejected - Error on'

@@ -196,7 +196,6 @@
 
 - id: postgresql-lock-table
   class: quota
-  strength: certain
   match:
     - 'might need to increase .?max_(pred_)?locks_per_transaction'
     - '(ERROR|FATAL|WARNING): {1,2}out of shared memory'
@@ -351,7 +350,7 @@
 
 - id: postgresql-missing-object
   class: data
-  strength: likely
+  strength: plausible
   match:
     - '(relation|schema) \\?"[^"]{1,200}" does not exist(?!, skipping)'
     - 'column \S{1,200} (of relation \S{1,130} )?does not exist(?!, skipping)'
@@ -444,7 +443,7 @@
 
 - id: postgresql-wal-gone
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'requested WAL segment \w{1,30} has already been removed'
     - 'can no longer get changes from replication slot'

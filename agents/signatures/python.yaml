@@ -106,7 +106,7 @@
 
 - id: python-api-changed
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'AttributeError: module ''[\w.]{1,100}'' has no attribute'
     - 'TypeError: .{0,120}got an unexpected keyword argument'
@@ -187,7 +187,7 @@
 
 - id: python-missing-input
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'FileNotFoundError: \S'
     - 'IOError: \[Errno 2\]'
@@ -224,7 +224,6 @@
 
 - id: python-missing-column
   class: data
-  strength: certain
   match:
     - 'KeyError: .{0,300}(not in index|not found in axis|are in the \[?columns)'
     - 'pandas.{0,80}in get_loc\b[\s\S]{0,600}KeyError: \S'
@@ -282,7 +281,7 @@
 
 - id: python-bad-json
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'JSONDecodeError: \S'
     - 'ValueError: (No JSON object could be decoded|Trailing data|Expected object or value)'
@@ -299,7 +298,7 @@
 
 - id: python-encoding
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'Unicode(De|En)codeError: \S'
     - 'codec can''t (decode byte|encode character)'
@@ -317,7 +316,7 @@
 
 - id: python-bad-value
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'could not convert string to float'
     - 'invalid literal for int\(\) with base'
@@ -357,7 +356,7 @@
 
 - id: python-validation
   class: data
-  strength: likely
+  strength: plausible
   match:
     - '\d validation errors? for (?!\w{0,40}(Settings|Config)\b)\w'
     - '(jsonschema|marshmallow)\.exceptions\.ValidationError: '
@@ -398,7 +397,7 @@
 
 - id: python-exception
   class: code
-  strength: likely
+  strength: plausible
   match:
     - '\bAttributeError: (?!module ''|Can''t get attribute)\S'
     - '\bIndexError: \S'
@@ -470,7 +469,7 @@
 
 - id: python-tls-protocol
   class: config
-  strength: likely
+  strength: plausible
   match:
     - '\[SSL: (WRONG_VERSION_NUMBER|UNSUPPORTED_PROTOCOL|TLSV1_ALERT_PROTOCOL_VERSION|DH_KEY_TOO_SMALL|UNSAFE_LEGACY_RENEGOTIATION_DISABLED|NO_SHARED_CIPHER|UNKNOWN_PROTOCOL)'
     - 'Could not find a suitable TLS CA certificate bundle'

@@ -2,17 +2,20 @@
 
 import re
 from bisect import bisect_right
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from agents.signatures.alarm import alarm_of
-from agents.signatures.catalogue import Catalogue
-from agents.signatures.chain import FRAME, Link, links_of, unescaped
+from agents.signatures.catalogue import Catalogue, Index
+from agents.signatures.chain import FRAME, WRAPPER_CODE, Link, links_of, unescaped
 from agents.signatures.index import folded
 from agents.signatures.schema import Signature
+from agents.signatures.speakers import is_foreign
 
-_CAUSE_WEIGHT = {"certain": 1.0, "likely": 0.75, "hint": 0.4}
-_FALLBACK_SHARE = 0.7
+_CAUSE_WEIGHT = {"certain": 1.0, "likely": 0.75, "plausible": 0.68, "hint": 0.4}
+_FALLBACK_WEIGHT = {"certain": 0.6, "likely": 0.52, "plausible": 0.45, "hint": 0.28}
+_AGREEING_RULE = 0.02
 _FALLBACK_ALARM = 0.25
 """One alarming word in a routine line is not enough for a general rule."""
 _SYMPTOM_WEIGHT = 0.3
@@ -20,7 +23,10 @@ _TELLING_SYMPTOM_WEIGHT = 0.45
 _MILESTONES = ("succeeded", "failed", "restored")
 _UNRECOGNISED_SHARE = 0.35
 _DEEPEST_BONUS = 0.1
+_WRAPPER_SHARE = 0.7
+"""The most that a wrapper weighs, as a share of the cause beside it."""
 _LONG_RECORD = 20_000
+_SAYS_NOTHING = re.compile(f"{FRAME.pattern}|{WRAPPER_CODE}", re.MULTILINE)
 
 Hit = tuple[Signature, re.Match[str]]
 
@@ -77,11 +83,11 @@ def _read(record: str, catalogue: Catalogue) -> Reading:
         ]
         alarm = alarm if telling else 0.0
     links = links_of(text)
-    matches = [
+    found = [
         Match(each, text[hit.start() : hit.end()], hit.start(), _weight(each, _depth(links, hit.start())))
         for each, hit in telling
     ]
-    matches.sort(key=lambda match: (-match.weight, -len(match.text)))
+    matches = sorted(_one_rule_a_class(_wrappers_lowered(found, links)), key=_weightiest_first)
     return Reading(alarm, tuple(matches), milestone)
 
 
@@ -103,11 +109,22 @@ def pulled_values(match: Match, record: str) -> dict[str, str]:
 
 def _hits(text: str, catalogue: Catalogue, alarm: float) -> list[Hit]:
     lowered = folded(text)
+    hits = []
+    for signature, hit in _search(lowered, catalogue.index):
+        if not is_foreign(catalogue.platforms[signature.id], lowered, hit.start()):
+            hits.append((signature, hit))
+        elif signature.role == "cause" and signature.strength != "hint":
+            # On another product's message, a signature is no more than a rule about wording.
+            hits.append((catalogue.cards[signature.error_class], hit))
+    if alarm >= _FALLBACK_ALARM:
+        hits += _search(folded(_SAYS_NOTHING.sub(lambda hit: " " * len(hit[0]), text)), catalogue.fallback_index)
+    return hits
+
+
+def _search(lowered: str, index: Index) -> list[Hit]:
     hits: dict[str, Hit] = {}
-    for phrase, (expression, signature) in catalogue.index.candidates(lowered):
-        if signature.fallback and alarm < _FALLBACK_ALARM:
-            continue
-        start, end = 0, len(text)
+    for phrase, (expression, signature) in index.candidates(lowered):
+        start, end = 0, len(lowered)
         if end > _LONG_RECORD and phrase:
             start = max(0, lowered.find(phrase) - 1000)
             end = start + _LONG_RECORD
@@ -131,14 +148,45 @@ def _without_overruled(hits: list[Hit]) -> list[Hit]:
     return [hit for hit in hits if not (hit[0].fallback and any(overrules(other, hit) for other in hits))]
 
 
+def _wrappers_lowered(matches: list[Match], links: list[Link]) -> Iterator[Match]:
+    """A symptom never beats a cause beside it, and neither does an error that wraps a known cause."""
+
+    def wraps(outer: Match, cause: Match) -> bool:
+        known = cause.signature
+        if known.role != "cause" or known.error_class == outer.signature.error_class:
+            return False
+        is_sure = not known.fallback and known.strength != "hint"
+        if outer.signature.role == "symptom":
+            return is_sure or (not known.fallback and _depth(links, cause.start) > _depth(links, outer.start))
+        return is_sure and _depth(links, cause.start) > _depth(links, outer.start)
+
+    for match in matches:
+        limits = [_WRAPPER_SHARE * cause.weight for cause in matches if wraps(match, cause)]
+        yield replace(match, weight=min(match.weight, max(limits))) if limits else match
+
+
+def _one_rule_a_class(matches: Iterator[Match]) -> list[Match]:
+    """General rules that agree have read the same words, so they are hardly more proof than the best of them."""
+    kept: dict[str, Match] = {}
+    for match in sorted(matches, key=_weightiest_first):
+        key = match.signature.error_class if match.signature.fallback else f"id {match.signature.id}"
+        best = kept.get(key)
+        kept[key] = replace(best, weight=best.weight + _AGREEING_RULE) if best else match
+    return list(kept.values())
+
+
+def _weightiest_first(match: Match) -> tuple[float, int]:
+    return -match.weight, -len(match.text)
+
+
 def _depth(links: list[Link], position: int) -> float:
     return links[bisect_right(links, position, key=lambda link: link.start) - 1].depth
 
 
 def _weight(signature: Signature, depth: float) -> float:
     if signature.role == "cause":
-        weight = _CAUSE_WEIGHT[signature.strength]
+        weight = (_FALLBACK_WEIGHT if signature.fallback else _CAUSE_WEIGHT)[signature.strength]
     else:
         is_telling = signature.error_class != "unknown" and signature.strength != "hint"
         weight = _TELLING_SYMPTOM_WEIGHT if is_telling else _SYMPTOM_WEIGHT
-    return weight * (_FALLBACK_SHARE if signature.fallback else 1) * (1 - _DEEPEST_BONUS * (1 - depth))
+    return weight * (1 - _DEEPEST_BONUS * (1 - depth))

@@ -22,8 +22,11 @@ class Signature(BaseModel):
     """The last three are milestones: the end of a job, or a service that is back up."""
     error_class: ErrorClass = Field("unknown", alias="class")
     """For a symptom, the class that it leans to, if any."""
-    strength: Literal["certain", "likely", "hint"] = "likely"
-    """How often that class is the root cause when this text is new in a failing system's log."""
+    strength: Literal["certain", "likely", "plausible", "hint"] = "likely"
+    """How often that class is the root cause when this text is new in a failing system's log.
+
+    `plausible` is for a real fault whose class can be argued: a missing file may be late input or a wrong path.
+    """
     fallback: bool = False
     """A general rule about wording. It reads only alarming records, and yields to a specific signature."""
     match: OneOrMore = Field(min_length=1)

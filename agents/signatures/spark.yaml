@@ -27,7 +27,6 @@
 
 - id: spark-driver-result
   class: oom
-  strength: certain
   match:
     - 'is bigger than spark\.driver\.maxResultSize'
     - 'Not enough memory to build and broadcast'
@@ -51,7 +50,7 @@
 
 - id: spark-buffer-limit
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'Kryo serialization failed: Buffer overflow'
     - 'KryoException: Buffer overflow'
@@ -235,7 +234,7 @@
 
 - id: spark-schema-drift
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'UNRESOLVED_COLUMN'
     - 'cannot resolve .{1,200} given input columns'
@@ -376,7 +375,7 @@
 
 - id: spark-input-missing
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'Path does not exist: '
     - '\[PATH_NOT_FOUND\]'
@@ -406,7 +405,7 @@
 
 - id: spark-query-bug
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'Task not serializable'
     - 'NotSerializableException'
@@ -528,7 +527,7 @@
 
 - id: spark-local-disk
   class: disk
-  strength: likely
+  strength: plausible
   match:
     - 'Failed to create local dir in'
     - 'Failed to create any local dir'

@@ -206,7 +206,7 @@
 
 - id: sqlserver-unreachable
   class: network
-  strength: likely
+  strength: plausible
   match:
     - 'network-related or instance-specific error'
     - 'Login timeout expired'
@@ -298,7 +298,7 @@
 
 - id: sqlserver-missing-object
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'Invalid (object|column) name '''
     - 'number of supplied values does not match table definition'

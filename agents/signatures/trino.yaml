@@ -20,7 +20,7 @@
 
 - id: trino-limits
   class: quota
-  strength: likely
+  strength: plausible
   match:
     - 'QUERY_QUEUE_FULL'
     - 'Too many queued queries for'
@@ -118,7 +118,7 @@
 
 - id: trino-bad-data
   class: data
-  strength: likely
+  strength: plausible
   match:
     - 'HIVE_(?:BAD_DATA|PARTITION_SCHEMA_MISMATCH|INVALID_PARTITION_VALUE|FILE_NOT_FOUND|INVALID_BUCKET_FILES|INVALID_METADATA)'
     - 'ICEBERG_(?:BAD_DATA|MISSING_METADATA|INVALID_METADATA)'

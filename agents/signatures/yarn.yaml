@@ -272,7 +272,7 @@
 
 - id: yarn-localization
   class: config
-  strength: likely
+  strength: plausible
   match:
     - 'Resource \S{1,300} changed on src filesystem'
     - 'FileNotFoundException: File (?:does not exist: )?\S{1,300}\.(?:jar|zip|tar\.gz)\b'

@@ -1,6 +1,6 @@
 - id: zookeeper-no-quorum
   class: service_down
-  strength: likely
+  strength: plausible
   match:
     - 'ZooKeeperServer not running'
     - 'This ZooKeeper instance is not currently serving requests'
@@ -77,7 +77,7 @@
 
 - id: zookeeper-database
   class: disk
-  strength: likely
+  strength: plausible
   match:
     - 'Unable to load database on disk'
     - 'No snapshot found, but there are log entries'

@@ -5,6 +5,7 @@ import pytest
 import yaml
 
 import agents.signatures
+from agents.signatures.catalogue import load_catalogue
 from agents.signatures.index import PhraseIndex, compiled, folded
 from agents.signatures.schema import Signature
 
@@ -31,7 +32,8 @@ def test_every_example_matches_and_every_value_is_pulled_from_one(path):
 
 @pytest.mark.parametrize("path", FILES, ids=lambda path: path.stem)
 def test_causes_and_symptoms_tell_people_what_to_do(path):
-    for signature in entries(path):
+    shipped = load_catalogue(())
+    for signature in (each for each in shipped.signatures if shipped.platforms[each.id] == path.stem):
         if signature.role in ("cause", "symptom"):
             assert signature.explanation, signature.id
             assert signature.next_steps, signature.id
