@@ -14,7 +14,7 @@ def signatures_in(record):
 @pytest.mark.parametrize(
     ("record", "error_class"),
     [
-        ("ERROR [INVALID_FRACTION_OF_SECOND] 61 is no second. SQLSTATE: 22008", "data"),
+        ("ERROR [INVALID_FRACTION_OF_SECOND] 61 is no second. SQLSTATE: 22009", "data"),
         ("ERROR the call ended with SQLSTATE=28P02", "auth"),
         ("ERROR 1054 (42S22) at line 3", "data"),
         ("An error occurred (WidgetQuotaExceededFault) when calling the MakeWidget operation", "quota"),
