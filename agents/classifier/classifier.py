@@ -5,10 +5,11 @@ from collections.abc import Sequence
 from agents.classifier.candidates import Candidate
 from agents.classifier.from_anomalies import anomaly_candidates
 from agents.classifier.from_comparisons import difference_candidates
+from agents.classifier.from_likeness import guessed_candidate
 from agents.classifier.from_signatures import signature_candidates
 from agents.classifier.no_cause import nothing_found, unexplained_error
 from agents.classifier.scorer import confidence_in, rank
-from agents.classifier.weights import WEAKEST, Feature
+from agents.classifier.weights import GUESS, WEAKEST, Feature
 from agents.common.focus import Focus
 from agents.common.host_names import same_host
 from agents.models import Evidence, Finding, Suspect
@@ -35,6 +36,10 @@ def classify(evidence: Evidence, focus: Focus, site_files: SiteFiles = ()) -> Fi
     # Some metric is always off, so an anomaly must outweigh the job's good ending.
     if otherwise.error_class == "none":
         causes = [each for each in causes if each.kind != "anomaly" or each.score > otherwise.score]
+    if otherwise.error_class == "unknown" and all(map(_is_vague, causes)):
+        guessed = guessed_candidate(records, catalogue)
+        if guessed and all(each.score < guessed.score for each in causes):
+            causes = [guessed]
     # What shows only that something differed yields to whatever says why.
     best, *others = sorted(causes, key=lambda each: each.error_class == "unknown") or [otherwise]
     rivals = [each for each in others if not each.follows and each.error_class != "unknown"][:_MOST_RIVALS]
@@ -48,6 +53,10 @@ def classify(evidence: Evidence, focus: Focus, site_files: SiteFiles = ()) -> Fi
         "suspects": _suspects(best, ranked),
     }
     return best.finding.model_copy(update=update)
+
+
+def _is_vague(candidate: Candidate) -> bool:
+    return Feature.BY_WORDING in candidate.features and candidate.score < sum(GUESS)
 
 
 def _suspects(best: Candidate, ranked: Sequence[Candidate]) -> tuple[Suspect, ...]:

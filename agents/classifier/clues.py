@@ -1,5 +1,6 @@
 """The records that signatures know, gathered by the class that each speaks for."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from datetime import datetime
 
 from agents.extractor.excerpts import quote
 from agents.models import Citation, ErrorClass, LogPattern
+from agents.signatures.deepest import deepest_error
 from agents.signatures.reading import Match, Reading
 
 PERSISTENT = 10
@@ -40,6 +42,11 @@ def clues_by_class(records: Records) -> list[list[Clue]]:
         for clue in _clues_in(record, reading):
             clues[clue.match.signature.error_class].append(clue)
     return [sorted(found, key=order) for found in clues.values()]
+
+
+def cite_deepest(record: LogPattern) -> Citation:
+    words = max(re.split(": |…", deepest_error(record.text)), key=len)
+    return Citation(record=record, quote=quote(record.text, words[:40]))
 
 
 def main_clues(clues: Sequence[Clue]) -> list[Clue]:

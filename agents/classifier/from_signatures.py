@@ -10,8 +10,10 @@ from agents.common.focus import Focus
 from agents.common.host_names import UNNAMED_HOST
 from agents.extractor.excerpts import quote
 from agents.models import Citation, Evidence, Finding, LogPattern, NextStep
+from agents.signatures.deepest import deepest_error
 from agents.signatures.reading import pulled_values
 
+_HIGH = 0.72
 _SICK_PLATFORM = ("disk", "service_down", "network", "oom", "cpu")
 
 
@@ -24,28 +26,32 @@ def signature_candidates(records: Records, evidence: Evidence, focus: Focus, has
                 "signature",
                 _finding(clues, records, evidence, focus.reporter),
                 _strength(clues),
-                dict.fromkeys(_features(clues[0], evidence, focus), ""),
+                dict.fromkeys(_features(clues, evidence, focus), ""),
                 began=min((clue.record.first_seen for clue in main if clue.record.first_seen), default=None),
                 is_hearsay=all(clue.match.signature.remote for clue in main),
             )
 
 
 def _strength(clues: Sequence[Clue]) -> float:
-    by_signature: dict[str, float] = {}
+    """Two signatures on one record have read the same error, so only other records add to it."""
+    witnesses: list[Clue] = []
     for clue in clues:
-        by_signature.setdefault(clue.match.signature.id, clue.weight)
-    best, *others = by_signature.values()
+        if not any(each.record is clue.record or each.match.signature is clue.match.signature for each in witnesses):
+            witnesses.append(clue)
+    best, *others = (clue.weight for clue in witnesses)
     return best + sum(share * weight for share, weight in zip(FURTHER_SIGNATURES, others, strict=False))
 
 
-def _features(best: Clue, evidence: Evidence, focus: Focus) -> Iterator[Feature]:
-    signature, record = best.match.signature, best.record
+def _features(clues: Sequence[Clue], evidence: Evidence, focus: Focus) -> Iterator[Feature]:
+    signature, record = clues[0].match.signature, clues[0].record
     if signature.role == "symptom":
         yield Feature.SYMPTOM
     elif signature.fallback:
         yield Feature.BY_WORDING
     elif signature.strength == "hint":
         yield Feature.HINT
+    elif signature.strength == "plausible" and _strength(clues) < _HIGH:
+        yield Feature.ARGUABLE
     if record.novelty == "usual":
         yield Feature.USUAL
     if record.recovered:
@@ -93,7 +99,7 @@ def _finding(clues: Sequence[Clue], records: Records, evidence: Evidence, report
                 values.setdefault(name, value)
     return Finding(
         error_class=signature.error_class,
-        label=signature.label,
+        label=(signature.fallback and deepest_error(best.record.text)) or signature.label,
         explanation=signature.explanation + spread,
         confidence=0,
         culprit=culprit,

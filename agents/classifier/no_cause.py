@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 
 from agents.classifier.candidates import Candidate
-from agents.classifier.clues import Records
+from agents.classifier.clues import Records, cite_deepest
 from agents.classifier.scorer import gaps_in
 from agents.classifier.weights import STRONG, Feature
 from agents.common.complaints import OF_OUTPUT, OF_TIME
@@ -33,7 +33,7 @@ def unexplained_error(records: Records) -> Candidate | None:
     if loud and loud.relevance >= 0.5:
         steps = [f"Read {loud.path} on {loud.host} around this line, then the log of whatever it was calling."]
         explanation = "The logs show this failure, and no signature explains it."
-        return _unknown(deepest_error(loud.text) or quote(loud.text, limit=120), explanation, steps, _cited(loud))
+        return _unknown(deepest_error(loud.text) or quote(loud.text, limit=120), explanation, steps, cite_deepest(loud))
     return None
 
 

@@ -22,6 +22,8 @@ CLOSE_RIVAL_COST = 0.1, 0.8
 SECOND_WITNESS = 0.3
 """The share of the remaining doubt that another kind of evidence, at full strength, removes."""
 FURTHER_SIGNATURES = (0.15, 0.08, 0.04)
+GUESS = 0.25, 0.12
+"""The least score of a guess from likeness, and the most that a clear lead over the next class adds."""
 
 # What a fault of each class goes on to look like, from further away.
 LEADS_TO: dict[ErrorClass, tuple[ErrorClass, ...]] = {
@@ -62,6 +64,8 @@ class Feature(Enum):
     BY_WORDING = Weight(
         "a general rule", cap=MEDIUM_CAP, doubt="No signature knows this message, so the class comes from its wording."
     )
+    GUESS = Weight("likeness alone", cap=LOW_CAP, doubt="The class is a guess from the words of this error.")
+    ARGUABLE = Weight("a fault with several readings", doubt="This error can have causes of other kinds too.")
     HINT = Weight("a weak signature", cap=MEDIUM_CAP, doubt="This line is often a side effect of something else.")
     USUAL = Weight("it was there before", doubt="The same line was logged before this incident too.")
     RECOVERED = Weight("the job got past it", doubt="The job succeeded afterwards.")

@@ -20,7 +20,8 @@ _WORD = re.compile(r"[A-Z]?[a-z]{2,}|[A-Z]{2,}(?![a-z])")
 _ENDING = re.compile(r"(?<=\w{3})(?:ation|ing|ion|ed|es|e|s)$")
 _REGEX_SYNTAX = re.compile(r"\\.|\[[^\]]*\]|\{[^}]*\}")
 _FILLER = frozenset(
-    "the an and or of to in on at for from with by is are was be been it its this that as has".split()  # noqa: SIM905
+    """an and are as at be been by for from has in is it its of on or that the this to was with
+    error exception fail failed failure gave giving job task up""".split()  # noqa: SIM905
 )
 _DAMPING = 0.6
 """Without it, a class would be little more than its few commonest words."""

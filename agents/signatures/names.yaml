@@ -133,7 +133,7 @@
   match:
     - 'syntax_?(?:error|exception)|ambiguous_?(?:column|reference|alias|name|identifier|function)|(?:undefined|unknown|unresolved)_?(?:function|routine|variable|identifier|parameter)\b|not_?implemented|logical_error|GroupingError|DatatypeMismatch'
     - '\[(?:UNSUPPORTED_|INVALID_(?:SQL|SUBQUERY|LAMBDA|WINDOW|USAGE|ARRAY_INDEX|EXTRACT|IDENTIFIER|RECURSIVE|WHERE|PARAMETER_VALUE\.)|GROUP(?:ING|_BY)_|NESTED_AGG|MISSING_(?:ATTR|GROUP|WINDOW)|UDT?F_|NOT_(?:COLUMN|STR|LIST|INT|BOOL|DICT|ITERABLE|CALLABLE|A_)|CANNOT_(?:DETERMINE|INFER|RESOLVE)_|ATTRIBUTE_NOT_|PARSE_|INTERNAL_ERROR)'
-    - '(?:IllegalMonitorState|ArrayStore|Buffer(?:Over|Under)flow|EmptyStack|UnknownFormatConversion|MissingFormatArgument|InvalidCast|ArgumentNull|SQLGrammar|Compile)Exception|\b(?:ReferenceError|StopIteration|InvalidRequestError)\b'
+    - '(?:IllegalMonitorState|ArrayStore|Buffer(?:Over|Under)flow|EmptyStack|UnknownFormatConversion|MissingFormatArgument|InvalidCast|ArgumentNull|SQLGrammar|Compile)Exception|\b(?:ReferenceError|StopIteration)\b'
   label: A bug in the program
   examples:
     - '[UNSUPPORTED_GENERATOR.MULTI_GENERATOR] Only one generator is allowed in a select clause'

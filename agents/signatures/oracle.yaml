@@ -113,7 +113,7 @@
 
 - id: oracle-file-io
   class: disk
-  strength: plausible
+  strength: likely
   match:
     - 'ORA-0*(27061|1114|1115|1116|1157|376|313|345|202|206|221|27072|27070|27063|19502|63999|1243|9925)\b'
     - 'ORA-0*(15080|15081|15042|15040|15130|15078|15063|15025|15196|15066)\b'
@@ -706,7 +706,7 @@
 
 - id: oracle-internal
   class: code
-  strength: likely
+  strength: plausible
   match:
     - 'ORA-0*(600|7445|3137)\b'
   label: Oracle internal error
