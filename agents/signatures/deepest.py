@@ -20,7 +20,7 @@ _THROWN = re.compile(
 _NEXT_STATEMENT = re.compile(rf"\n|(?<=\s)(?={_VENDOR_CODE}:)")
 _STAMP = re.compile(r"[^\n]{0,40}?\d\d:\d\d:\d\d[\d.,:+Z-]*(?: UTC)?\]?")
 _LEVEL = re.compile(
-    r".{0,90}?\b(?:INFO|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL|PANIC)\b *\]?(?: *\[[^\]]{0,120}\])*"
+    r".{0,90}?\b(?:INFO|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL|PANIC)\b(?: *\])?(?: *\[[^\]]{0,120}\])*"
     r"(?: +[\w.$]{1,120}(?:: | - ))?"
 )
 _LINK_WORDS = re.compile(r"""(?i)\W*(?:caused[ _]by|nested exception is|innerexception)\b["']?""")
