@@ -31,6 +31,7 @@ benchmarks: $(VENV)/.dev
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[benchmarks]'
 	$(BIN)/python -m benchmarks.reduction $(or $(LOGS),bot/sandbox/incidents)
 	$(BIN)/python -m benchmarks.seeking
+	$(BIN)/python -m benchmarks.event_log
 	$(BIN)/python -m benchmarks.footprint
 	$(BIN)/python -m benchmarks.recall
 	$(BIN)/python -m benchmarks.dashboard

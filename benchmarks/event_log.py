@@ -85,9 +85,7 @@ def main() -> None:
         with running_history_server(folder, long, memory="4g") as url:
             wait_until(lambda: count_listed(url), 600)
             theirs = seconds(lambda: fetch(f"{url}/api/v1/applications/{log.name}/jobs", timeout=3600).read())
-        print(
-            f"ARIA took {ours:.1f} s with its start-up, {ours / theirs:.2f} of the server's {theirs:.1f} s without its own"
-        )
+        print(f"ARIA took {ours:.1f} s from its start, {ours / theirs:.2f} of the running server's {theirs:.1f} s")
 
 
 if __name__ == "__main__":

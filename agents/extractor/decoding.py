@@ -26,7 +26,7 @@ def is_seekable(head: bytes) -> bool:
         return False
 
 
-async def whole_records(file: LogFile) -> AsyncIterator[bytes]:
+async def whole_records(file: LogFile, one_to_a_line: bool = False) -> AsyncIterator[bytes]:
     """Raises `UnreadableError` after giving what it could. It stops at the listed size, though the file may grow."""
     if file.size <= CHUNK_BYTES:
         data = await file.read(0, file.size)
@@ -34,17 +34,17 @@ async def whole_records(file: LogFile) -> AsyncIterator[bytes]:
             yield data
             return
         file = LogFile.of_text(file.host, file.path, data)
-    async for chunk in pulled(file, lambda stream: _chunks(_as_utf8(decompressed(stream)))):
+    async for chunk in pulled(file, lambda stream: _chunks(_as_utf8(decompressed(stream)), one_to_a_line)):
         yield chunk
 
 
-def _chunks(blocks: Iterator[bytes]) -> Iterator[bytes]:
+def _chunks(blocks: Iterator[bytes], one_to_a_line: bool) -> Iterator[bytes]:
     held, wanted = bytearray(), CHUNK_BYTES
     try:
         for block in blocks:
             held += block
             if len(held) >= wanted:
-                if cut := _last_record_start(data := bytes(held)):
+                if cut := _last_record_start(data := bytes(held), 0 if one_to_a_line else 2000):
                     yield data[:cut]
                     del held[:cut]
                 wanted = len(held) + CHUNK_BYTES
@@ -70,10 +70,10 @@ def _encoding(head: bytes) -> str | None:
     return encoding_of(head)
 
 
-def _last_record_start(data: bytes) -> int:
+def _last_record_start(data: bytes, most_lines: int) -> int:
     """Where to cut so that no record is split, or 0 to wait for more."""
     last_line = end = data.rfind(b"\n")
-    for _ in range(2000):
+    for _ in range(most_lines):
         if end <= 0:
             break
         start = data.rfind(b"\n", 0, end) + 1

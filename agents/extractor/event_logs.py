@@ -50,7 +50,7 @@ async def head_of(file: LogFile, length: int) -> bytes:
     """What its first bytes unpack to, up to a few megabytes."""
     head = b""
     with suppress(UnreadableError):
-        async for chunk in whole_records(replace(file, size=min(file.size, length))):
+        async for chunk in whole_records(replace(file, size=min(file.size, length)), one_to_a_line=True):
             if len(head := head + chunk) > 4 * length:
                 break
     return head

@@ -43,7 +43,7 @@ def compare_applications(tonight: Application, good: Sequence[Application]) -> C
         reader=READER,
         started=as_datetime(tonight.start),
         ended=as_datetime(tonight.last) if tonight.ended else None,
-        ending=tonight.ending,
+        ending="unknown" if _ended_early(runs) else tonight.ending,
         last_record=_last(tonight).record,
         good_runs=len(good),
         compared=f"its {counted(len(runs.tonight.stages), 'stage')}, input, plan, settings and executors",
@@ -51,6 +51,12 @@ def compare_applications(tonight: Application, good: Sequence[Application]) -> C
         gap=f"The event log of {tonight.id} {' and '.join(tonight.gaps[:3])}." if tonight.gaps else "",
         stages=_stage_times(runs),
     )
+
+
+def _ended_early(runs: Runs) -> bool:
+    """As when the driver's own code fails between two queries."""
+    fewest = min((len(each.application.plans) or len(each.stages) for each in runs.good), default=0)
+    return runs.application.ending == "succeeded" and (len(runs.application.plans) or len(runs.tonight.stages)) < fewest
 
 
 def _last(application: Application) -> Proof:

@@ -19,6 +19,7 @@ from agents.models import LogQuery, Target, Window
 from agents.ports import ListedApplication, LogFile, LogSource, UpstreamError, Workers
 from agents.redaction.masking import redact
 
+NO_END = "has no end: the application is still running, or died, or the log was cut short"
 _ROLLED = re.compile(r"(?:^|/)events_(\d{1,9})_([^/.]+)[^/]*$")
 _DATABRICKS = re.compile(r"(?:^|/)eventlog(-\d{4}-[\d-]+)?(?:\.gz)?$")
 _OTHER_CODEC = re.compile(r"\.(lz4|lzf|snappy)(?:\.inprogress|\.compact)?$")
@@ -126,7 +127,7 @@ async def read_application(files: Sequence[LogFile], workers: Workers, deadline:
     if not application.start:
         raise UpstreamError("garbled", f"{application.path} {next(iter(application.gaps), _why_unread(parts[0]))}.")
     if application.ended is None and not application.gaps:
-        application.gaps.append("has no end: the application is still running, or died, or the log was cut short")
+        application.gaps.append(NO_END)
     elif damaged and application.ended:
         application.gaps.append(f"has {counted(damaged, 'damaged line')}")
     return application
@@ -138,7 +139,7 @@ async def _read_into(application: Application, file: LogFile, workers: Workers) 
         application.gaps.append(_why_unread(file))
         return 0
     try:
-        async for chunk in whole_records(file):
+        async for chunk in whole_records(file, one_to_a_line=True):
             read = await workers.run(read_events, chunk)
             damaged += read.damaged
             for fact in read.facts:

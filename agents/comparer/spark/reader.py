@@ -1,5 +1,6 @@
 """Finds the Spark applications that a ticket is about, and their earlier good runs, and compares them."""
 
+import asyncio
 import re
 import time
 from collections.abc import AsyncIterator, Iterable, Sequence
@@ -11,7 +12,7 @@ from agents.common.job_names import job_name, jobs_named, names_in
 from agents.comparer.readers import Search
 from agents.comparer.spark.application import Application
 from agents.comparer.spark.comparison import READER, compare_applications
-from agents.comparer.spark.event_logs import EventLogFolder, Names, read_application
+from agents.comparer.spark.event_logs import NO_END, EventLogFolder, Names, read_application
 from agents.models import Comparison, Target
 from agents.ports import ListedApplication, LogSource, SparkHistory, UpstreamError, Workers
 
@@ -42,8 +43,13 @@ class SparkReader:
             for chosen, is_certain in _chosen(listed, search)[:_MOST_JOBS]:
                 tonight = await self.read(chosen, deadline)
                 if is_certain or tonight.last > search.anchor - _STALE:
+                    if _is_running(tonight, search):
+                        tonight.last = max(tonight.last, search.anchor)
                     good = await self.good_runs(chosen, listed, deadline)
-                    comparisons.append(await self.workers.run(compare_applications, tonight, good))
+                    comparison = await self.workers.run(compare_applications, tonight, good)
+                    # Spark ends in good order when the program around it fails, so it cannot gainsay a failure.
+                    is_denied = comparison.ending == "succeeded" and "failed" in search.focus.complaints
+                    comparisons.append(comparison.model_copy(update={"ending": "unknown"} if is_denied else {}))
         return comparisons
 
     @asynccontextmanager
@@ -84,10 +90,16 @@ class SparkReader:
         good: dict[str, Application] = {}
         for each in earlier[:_MOST_TRIED]:
             if len(good) < GOOD_RUNS and each.id not in good and time.monotonic() < deadline:
-                with suppress(UpstreamError):
-                    run = await self.read(each, deadline)
+                with suppress(UpstreamError, TimeoutError):
+                    run = await asyncio.wait_for(self.read(each, deadline), deadline - time.monotonic())
                     good |= {each.id: run} if run.ending == "succeeded" and not run.gaps else {}
         return list(good.values())[::-1]
+
+
+def _is_running(application: Application, search: Search) -> bool:
+    """A task that hangs logs nothing, so only the ticket can say how long it has hung."""
+    is_open = "running" in search.focus.complaints or application.path.endswith(".inprogress")
+    return is_open and search.incident.opened_at is not None and application.gaps == [NO_END]
 
 
 def _chosen(listed: Sequence[ListedApplication], search: Search) -> list[tuple[ListedApplication, bool]]:

@@ -25,7 +25,7 @@ from connectors.common.network import Network
 from connectors.logs.files import FilesSettings, FilesSource
 from connectors.logs.spark_history import SparkHistorySettings, SparkHistorySource
 from tests.fakes.sources.spark_history import history_server
-from tests.fakes.spark_events import NOON, nights, skewed, usual
+from tests.fakes.spark_events import NOON, EventLog, nights, skewed, usual
 
 SKEW = "orders_daily has data skew in stage 1"
 ALARMING = {"spark.executor.extraJavaOptions": "ERROR java.io.IOException: No space left on device"}
@@ -134,6 +134,21 @@ async def test_a_log_that_is_cut_short_gives_what_it_holds_and_never_calms(pack)
     assert finding.label == SKEW
     assert "cut short" in " ".join(finding.doubts)
     assert (await pasted(usual())).error_class == "unknown"
+
+
+async def test_a_task_that_hangs_is_timed_up_to_the_ticket():
+    tonight = EventLog().scan().stage([1000] * 8, 1, hangs=True)
+    tonight.events.pop()
+    finding = (await from_server([*nights(), tonight], text="orders_daily is still running")).finding
+    assert "1 task had not finished after 10 min" in finding.explanation
+    assert (finding.error_class, finding.band) == ("data", "medium")
+
+
+@pytest.mark.parametrize(
+    ("tonight", "text"), [(usual(), "orders_daily failed"), (EventLog().end(), "Is orders_daily all right?")]
+)
+async def test_sparks_own_good_ending_does_not_calm_when_its_driver_may_have_failed(tonight, text):
+    assert (await from_server([*nights(), tonight], text=text)).finding.error_class != "none"
 
 
 async def test_a_codec_that_cannot_be_read_is_named():
