@@ -12,6 +12,7 @@ from agents.models import Comparison, Evidence, Finding, Incident, RunFacts, Sou
 _TARGETS_A_ROUND = 10
 _RUNS_A_ROUND = 3
 _TELLING_PATTERNS = 12
+_SCHEDULED_RUNS = ("dag_run", "data_factory_run")
 # These are as often another host's fault as the fault of the one that logged them.
 _LOOK_AROUND = ("unknown", "none", "network", "service_down", "db_lock", "disk", "quota")
 
@@ -28,10 +29,14 @@ class Leads:
     _has_looked_around: bool = False
 
     async def first(self, incident: Incident, targets: Targets) -> list[Target]:
-        work = self.unread(("", each) for each in (*await self._work_in(incident), *map(Target.of, targets.references)))
+        given = [each for each in map(Target.of, targets.references) if self.extraction.extractor.sources_for(each)]
+        # As a host, a resource is also asked of the aggregators.
+        found = [each for each in await self._work_in(incident) if not _is_among(each, targets.hosts)]
+        work = self.unread(("", each) for each in _ids_first(given, found))
         # When a platform knows the work, a configuration item that no source covers is only its label.
         extractor = self.extraction.extractor
-        named = [*work, *(host for host in targets.hosts if not work or extractor.sources_for(host))]
+        hosts = [host for host in targets.hosts if not any(_is_same(each, host) for each in work)]
+        named = [*work, *(host for host in hosts if not work or extractor.sources_for(host))]
         return named or list(await hosts_with_logs_of(incident, extractor.sources))
 
     async def of_runs(self, incident: Incident, comparisons: Sequence[Comparison]) -> list[Target]:
@@ -108,7 +113,28 @@ def _title(outcome: SourceOutcome, run: RunFacts) -> str:
     return run.title if outcome.host.partition("/")[0] in run.title else f"{run.title} ({outcome.host})"
 
 
+def _ids_first(given: Sequence[Target], found: Sequence[Target]) -> list[Target]:
+    """A scheduler's run leads to the work that it started, where a name would lead to that work's latest run."""
+    ids = {each.reference.value for each in given if each.reference}
+    placed = [each for each in found if each.reference and each.reference.value in ids]
+    is_settled = any(each.reference and each.reference.kind in _SCHEDULED_RUNS for each in given)
+    return [*placed, *given, *(() if is_settled else found)]
+
+
+def _is_among(work: Target, hosts: Sequence[Target]) -> bool:
+    return any(_is_same(work, host) and same_host(work.name, host.name) for host in hosts)
+
+
+def _as_host(target: Target) -> Target:
+    """A cloud's resource is read alike as a host or as work, and a Glue run stands for its job."""
+    reference = target.reference
+    is_resource = reference and reference.kind in ("aws_resource", "gcp_resource", "glue_run")
+    return Target(name=reference.within or reference.value) if reference and is_resource else target
+
+
 def _is_same(known: Target, other: Target) -> bool:
+    if not (known.reference and other.reference):
+        known, other = _as_host(known), _as_host(other)
     if known.reference and other.reference:
         ours, theirs = known.reference, other.reference
         # A DAG that was looked up by name has already given its failed run, and a run names its DAG.

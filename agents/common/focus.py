@@ -35,7 +35,7 @@ class Focus:
         opened = None if request.since or request.until else incident.opened_at
         text = incident.text.lower()[:5000]
         words = re.findall(r"[a-z][a-z\d_]*", text)
-        names = [reference.value.lower() for reference in targets.references]
+        names = [name.lower() for each in targets.references for name in (each.within, each.value) if name]
         names += [word for word in words if "_" in word and len(word) > 4]
         names += [f"{one}_{two}" for one, two in pairwise(words) if len(one) > 3 and len(two) > 3]
         return cls(

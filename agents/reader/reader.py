@@ -7,10 +7,10 @@ from dataclasses import dataclass, field
 from pydantic import BaseModel
 
 from agents.common.host_names import hosts_named, possible_hosts, possible_names, same_host, short_name, words_in
-from agents.common.references import platform_of, references_in
+from agents.common.references import platform_of, references_of
 from agents.extractor.extractor import known_hosts
 from agents.investigator.budget import ModelBudget, NoAnswerError
-from agents.models import ConfigurationItem, Incident, ModelCall, ModelExtraction, Platform, Reference, Target, Targets
+from agents.models import ConfigurationItem, Incident, ModelCall, ModelExtraction, Platform, Target, Targets
 from agents.ports import Cmdb, LanguageModel, LogSource, UpstreamError
 from agents.prompts import describe_ticket, tagged
 
@@ -55,7 +55,7 @@ class Reader:
             "hosts": hosts,
             "neighbours": neighbours[:_MOST_NEIGHBOURS],
             "platform": targets.platform if platform == "unknown" else platform,
-            "references": _references(incident),
+            "references": references_of(incident),
         }
         return Resolution(targets.model_copy(update=update), " ".join(search.notes), search.model_budget.calls)
 
@@ -177,12 +177,6 @@ class _Search:
             for name in names
             if name.lower() not in self.clusters and any(source.serves(name) for source in self.sources)
         ]
-
-
-def _references(incident: Incident) -> tuple[Reference, ...]:
-    """An alert's own come first. Its text repeats their ids, and a second guess at those could only be worse."""
-    given = {name for reference in incident.references for name in (reference.value, reference.within)}
-    return (*incident.references, *(each for each in references_in(incident.text) if each.value not in given))
 
 
 def _targets(*groups: Iterable[ConfigurationItem | Target | str]) -> tuple[Target, ...]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from typing import NamedTuple
 
-from agents.common.host_names import hosts_named, possible_hosts, words_in
+from agents.common.host_names import words_in
 from agents.common.job_names import Fit, is_distinct, jobs_named
 from agents.models import Incident, Reference
 from agents.ports import UpstreamError
@@ -52,13 +52,9 @@ class Resources:
         known = [self.named(name).name for name in listed if self.service_of(name) and is_distinct(name, incident)]
         return jobs_named(incident, [*self.names, *known])
 
-    def to_read(self, incident: Incident, fits: Sequence[Fit], kind: str) -> list[Reference]:
-        """Those that are not read already, as hosts."""
-        text = incident.text
-        hosts = (incident.ci, *incident.hosts, *possible_hosts(text), *hosts_named(text, self.names))
-        taken = {self.named(host).name for host in hosts if self.covers(host)}
-        fits = [fit for fit in fits if taken.isdisjoint(fit)]
-        return work_of(fits, {name: [Reference(kind=kind, value=name)] for fit in fits for name in fit})
+
+def as_work(fits: Sequence[Fit], kind: str) -> list[Reference]:
+    return work_of(fits, {name: [Reference(kind=kind, value=name)] for fit in fits for name in fit})
 
 
 def _fits(glob: str, name: str) -> bool:

@@ -18,7 +18,7 @@ from connectors.logs.cloudwatch.emr_clusters import find_clusters
 from connectors.logs.cloudwatch.glue import check_glue, glue_jobs, read_glue
 from connectors.logs.cloudwatch.log_groups import LOG_GROUPS, names_in_groups, read_groups
 from connectors.logs.name_lists import NameList
-from connectors.logs.resources import Resources
+from connectors.logs.resources import Resources, as_work
 from connectors.logs.runs import ids_in
 from connectors.logs.search import Search
 from connectors.logs.selection import telling_records
@@ -124,7 +124,7 @@ class CloudWatchSource(LogSource):
         jobs = [name for fit in fits for name in fit if self._resources.service_of(name) == "glue"]
         if jobs and (runs := ids_in(incident, "glue_run")):
             return [run.model_copy(update={"within": jobs[0]}) for run in runs]
-        return self._resources.to_read(incident, fits, "aws_resource")
+        return as_work(fits, "aws_resource")
 
     async def _find_emr(self, incident: Incident, window: Window) -> Sequence[Reference]:
         if not self._settings.emr or any(map(self.follows, ids := ids_in(incident, "emr_step", "emr_cluster"))):

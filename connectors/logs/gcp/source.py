@@ -16,7 +16,7 @@ from connectors.logs.gcp.dataproc import Dataproc
 from connectors.logs.gcp.dataproc_api import DataprocApi
 from connectors.logs.gcp.settings import FILTERS, GcpSourceSettings
 from connectors.logs.gcp.storage_sink import StorageSink
-from connectors.logs.resources import Resources, check_template
+from connectors.logs.resources import Resources, as_work, check_template
 from connectors.logs.search import Search
 from connectors.logs.selection import telling_records
 
@@ -61,7 +61,7 @@ class GcpSource(LogSource):
 
     async def find(self, incident: Incident, window: Window) -> Sequence[Reference]:
         fits = self._resources.named_by(incident, self._resources.words_of(incident))
-        resources = self._resources.to_read(incident, fits, _RESOURCE)
+        resources = as_work(fits, _RESOURCE)
         clusters = [fit for fit in fits if self._resources.service_of(fit[0]) == "dataproc"]
         jobs = await self._dataproc.find(incident, window, clusters) if self._has_dataproc else []
         return [*jobs, *resources]

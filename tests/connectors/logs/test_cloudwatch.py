@@ -109,11 +109,11 @@ async def test_a_glue_run_that_timed_out_has_no_message_and_is_a_failure_all_the
         ("Lambda load-orders is failing", "", (), ["load-orders"]),
         ("Load stock fails at load-time", "", (), ["load-Stock"]),
         ("Lambda load-orders is failing", "", ("DescribeLogGroups", "ListClusters"), ["load-orders"]),
-        ("load-orders is failing", "load-orders", (), []),
+        ("It is failing", "Load Orders", (), ["load-orders"]),
         ("hr-payroll is failing", "", (), []),
     ],
 )
-async def test_a_function_under_a_glob_is_found_unless_it_is_read_as_a_host_already(words, ci, denied, found):
+async def test_a_function_under_a_glob_is_found_by_its_name(words, ci, denied, found):
     account = Account(
         {f"/aws/lambda/{name}": [] for name in ("load-orders", "load-Stock", "hr-payroll")}, denied=denied
     )
