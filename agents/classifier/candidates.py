@@ -1,13 +1,13 @@
 """What each kind of evidence offers to the scorer."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from typing import Any, Literal
 
 from agents.classifier.weights import Feature
-from agents.models import ErrorClass, Finding, Rival
+from agents.models import Citation, ErrorClass, Finding, Rival
 
 Features = Mapping[Feature, str]
 """Each with the detail that its doubt names."""
@@ -25,6 +25,8 @@ class Candidate:
     """All of it is what clients said about the far end of a connection."""
     says_only_where: bool = False
     """Its class is a guess, so it agrees with whatever says why in the same place."""
+    tells_more: bool = False
+    """Its explanation is worth adding to that of a signature that agrees."""
     reaches: frozenset[str] | None = None
     """The only places where its effects could show, if that is known."""
     follows: str = ""
@@ -52,6 +54,15 @@ class Candidate:
 
     def having(self, feature: Feature, detail: str = "") -> "Candidate":
         return replace(self, features={**self.features, feature: detail})
+
+    def citing(self, more: Iterable[Citation], keep: int = 3) -> "Candidate":
+        """Three at most, and no line twice."""
+        cited = list(self.finding.citations[:keep])
+        for citation in more:
+            text = citation.record.text
+            if not any(text in each.record.text or each.record.text in text for each in cited):
+                cited.append(citation)
+        return self.saying(citations=tuple(cited[:3]))
 
     def saying(self, **fields: Any) -> "Candidate":
         return replace(self, finding=self.finding.model_copy(update=fields))

@@ -11,8 +11,6 @@ from agents.models import Citation, Comparison, Difference, Evidence, Finding, L
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.reading import Match, read_record
 
-_MOST_EFFECTS = 2
-
 
 def difference_candidates(evidence: Evidence, focus: Focus, catalogue: Catalogue) -> Iterator[Candidate]:
     for comparison in evidence.comparisons:
@@ -51,18 +49,28 @@ def _candidate(difference: Difference, comparison: Comparison, focus: Focus, cat
         rerun=difference.rerun,
         next_steps=tuple(NextStep(text=step) for step in difference.next_steps),
     )
-    is_loud = difference.kind == "failed"
+    is_loud = difference.kind in ("failed", "new_line")
     candidate = Candidate(
         "difference",
         finding,
         difference.strength,
         dict(_features(difference, comparison, focus)),
         began=difference.at,
-        says_only_where=is_loud and not comparison.path,
+        tells_more=not is_loud,
+        says_only_where=_yields_to_an_error(difference, comparison),
     )
     matches = read_record(difference.tonight.text, catalogue).matches if is_loud else ()
     match = next((each for each in matches if each.signature.error_class != "unknown"), None)
     return _with_reason(candidate, difference, match) if match else candidate
+
+
+def _yields_to_an_error(difference: Difference, comparison: Comparison) -> bool:
+    """In a run that broke off, a known error says why, unless it quotes the very setting that changed."""
+    if comparison.reader != "logs" or comparison.ending == "succeeded" or difference.culprit:
+        return False
+    errors = " ".join(each.tonight.text for each in comparison.differences if each.kind == "failed")
+    names = (difference.subject, *(value.rpartition("→ ")[2] for _, value in difference.values))
+    return difference.kind != "setting" or not any(len(name) > 3 and name in errors for name in names)
 
 
 def _features(difference: Difference, comparison: Comparison, focus: Focus) -> Iterator[tuple[Feature, str]]:
@@ -96,10 +104,10 @@ def _with_reason(candidate: Candidate, difference: Difference, match: Match) -> 
 
 def _with_effects(lead: Candidate, effects: Sequence[Difference]) -> Candidate:
     """The first thing that followed and the last, which is usually what the ticket saw."""
-    told = {each.summary: each for each in (*effects[:1], *effects[1:][-1:])}
-    cited = {each.record.text: each for each in (*lead.finding.citations, *(_cited(e.tonight) for e in told.values()))}
-    explanation = " ".join(dict.fromkeys([lead.finding.explanation, *list(told)[:_MOST_EFFECTS]]))
-    return lead.saying(explanation=explanation, citations=tuple(cited.values())[:3])
+    told = [*effects[:-1][:1], *effects[-1:]]
+    told = [each for each in told if each is told[-1] or each.kind not in (told[-1].kind, "missing_line")]
+    explanation = " ".join(dict.fromkeys([lead.finding.explanation, *(each.summary for each in told)]))
+    return lead.saying(explanation=explanation).citing(_cited(each.tonight) for each in told)
 
 
 def _cited(record: LogPattern) -> Citation:

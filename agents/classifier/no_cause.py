@@ -77,7 +77,7 @@ def _calm(records: Records, runs: Sequence[Comparison], focus: Focus) -> Candida
     ]
     compared = next((each for each in runs if each.good_runs), None)
     stumbled = any(
-        reading.cause and reading.cause.weight >= STRONG and record.novelty != "usual" and record.relevance >= 0.5
+        reading.cause and reading.cause.weight >= STRONG and record.novelty != "usual" and record.relevance >= 0.25
         for record, reading in records
     )
     said = [f"{runs[0].job if runs else 'The job'} finished successfully."]

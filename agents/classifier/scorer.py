@@ -61,12 +61,16 @@ def supported(score: float, support: float) -> float:
 
 
 def _agree(one: Candidate, other: Candidate) -> bool:
-    if other.kind in (one.kind, "absence", *(each.kind for each in one.witnesses)) or other.score < weights.WEAKEST:
+    # One job may have several logs, and each can show the same difference.
+    is_again = other.kind in (one.kind, *(each.kind for each in one.witnesses))
+    if (is_again and other.kind != "difference") or other.score < weights.WEAKEST:
         return False
     ours, theirs = one.finding.culprit, other.finding.culprit
     is_same_place = not (ours and theirs) or same_host(ours, theirs)
     if one.error_class == other.error_class:
         return is_same_place or other.kind == "difference"
+    if other.kind == "difference" and other.tells_more and _explains(other, one):
+        return False
     # A trace shows where requests went wrong, and a signature in that service's own log says why.
     return (
         other.says_only_where and one.score >= STRONG and (other.kind == "difference" or bool(ours and is_same_place))
@@ -77,14 +81,19 @@ def _merged(one: Candidate, other: Candidate) -> Candidate:
     """A signature has the better words for an error, and a difference for what raised none."""
     is_plainer = other.kind == "difference" and not other.says_only_where and other.score > one.score
     lead, witness = (other, one) if is_plainer else (one, other)
-    score = supported(max(one.score, other.score), min(one.score, other.score))
-    cited = {each.record.text: each for each in (*lead.finding.citations[:2], *witness.finding.citations[:1])}
-    lead = lead.saying(
+    score = supported(max(one.score, other.score), min(one.score, other.score) * (one.kind != other.kind))
+    lead = lead.citing((*witness.finding.citations[:1], *lead.finding.citations), keep=2).saying(
+        explanation=_explanation(lead, witness),
         culprit=lead.finding.culprit or witness.finding.culprit,
-        citations=tuple(cited.values()),
         chart=lead.finding.chart or witness.finding.chart,
     )
     return replace(lead, strength=lead.strength * score / lead.score, witnesses=(*lead.witnesses, witness))
+
+
+def _explanation(lead: Candidate, witness: Candidate) -> str:
+    """An error's signature says nothing of what changed before it, or of where the job stands."""
+    adds = witness.kind == "difference" and lead.kind == "signature" and witness.tells_more
+    return f"{lead.finding.explanation} {witness.finding.explanation}" if adds else lead.finding.explanation
 
 
 def _among(candidate: Candidate, everyone: Sequence[Candidate]) -> Candidate:

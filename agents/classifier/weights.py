@@ -82,10 +82,12 @@ class Feature(Enum):
     )
 
     # Of a difference from the good runs.
-    UNACCOUNTED = Weight("it would not cause what the ticket complains of", factor=0.25)
-    NO_COMPLAINT = Weight(
-        "the ticket names no symptom", factor=0.85, doubt="The ticket names no symptom for this difference to explain."
+    UNACCOUNTED = Weight(
+        "it would not cause what the ticket complains of",
+        factor=0.4,
+        doubt="This may not be what the ticket complains of.",
     )
+    NO_COMPLAINT = Weight("no symptom was recognised in the ticket", factor=0.9)
     EFFECT = Weight(
         "it shows the harm", factor=0.6, cap=MEDIUM_CAP, doubt="This shows what went differently, and not why."
     )

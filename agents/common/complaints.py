@@ -11,15 +11,17 @@ _WORDS: dict[Complaint, str] = {
     r"|behind schedule|duration",
     "running": r"still (?:running|going|active|executing|in progress)|been running|running for|stuck|\bhang|\bhung"
     r"|(?:not|n't|never) (?:yet )?(?:finish|complete|end|return)|no progress|stall",
-    "missing": r"missing|\bstale|out of date|freshness|\bempty|\bnothing\b|\babsent|overdue|heartbeat|too old"
+    "missing": r"missing|\bstale|out of date|freshness|\bempty|\bnothing\b|\babsent|\bgaps?\b|overdue|heartbeat|too old"
+    r"|\bno \w+ (?:are|is|were|was|for)\b|(?:not|n't) (?:move|change)|still (?:holds|has|contains)"
     r"|\bno (?:\w+ ){0,2}(?:rows|data|records|files?|output|report|backup|export|entries|results?)\b"
     r"|\b(?:zero|0) (?:rows|records|bytes|files)|days? (?:behind|old)|same (?:\w+ )?as yesterday|still shows"
     r"|(?:not|n't|never) (?:been |yet )?(?:show|arriv|updat|refresh|load|r[au]n|start|deliver|receiv|appear|publish)",
     "too_few": r"\blow(?:er)?\b|\bfew(?:er)?\b|\bbelow\b|\bshort\b|\bsmall(?:er)?\b|incomplete|partial|\bhalf\b"
     r"|\bdown by|\bdrop(?:ped)?\b|\bless than|\bonly \d|missing (?:\w+ )?(?:rows|records)|truncated|\blacks?\b",
-    "duplicated": r"duplicat|doubl|\btwice\b|too (?:many|high)|inflat|\btwo (?:copies|times)|\bhigher\b|\b2x\b",
+    "duplicated": r"duplicat|doubl|\btwice\b|too (?:many|high)|inflat|\btwo (?:copies|times)|\bhigher\b|\b2x\b"
+    r"|\babove\b|\bmore \w+ than",
     "wrong": r"wrong|incorrect|implausibl|mismatch|(?:not|n't) (?:match|reconcile|add up|look right)|\bnulls?\b"
-    r"|\bblank|\bzero\b|\b0\.00\b|discrepan|looks? (?:off|odd|strange)|unknown",
+    r"|out of balance|reconcil|\bblank|\bzero\b|\b0\.00\b|discrepan|looks? (?:off|odd|strange)|unknown",
 }
 _PATTERNS = {complaint: re.compile(words, re.IGNORECASE) for complaint, words in _WORDS.items()}
 _DENIED = re.compile(

@@ -7,7 +7,9 @@ from agents.comparer.logs.names import log_of
 from agents.models import Comparison, Evidence, LogPattern
 
 STRONG_DIFFERENCE = 0.6
-_OTHER_JOB = 0.2
+_OTHER_JOB = 0.3
+_NO_HARM = 0.4
+"""The job's run was like its good ones, so whatever else was logged did not touch it."""
 _EARLIER_RUN = 0.5
 _NOT_THE_ORIGIN = 0.5
 _CLOCKS_DIFFER = timedelta(seconds=30)
@@ -41,6 +43,8 @@ def _reviewed(
         relevance *= _EARLIER_RUN
     elif own is None and differences and (went_well or any(each.path for each in ours)):
         relevance *= _NOT_THE_ORIGIN
+    if went_well and not differences and any(each.good_runs > 1 for each in ours):
+        relevance *= _NO_HARM
     if went_well and (last is None or ended is None or last <= ended + _CLOCKS_DIFFER):
         # An error beside a count that is off was not got past, whatever the exit code.
         recovered = not (own and differences)

@@ -9,7 +9,7 @@ from typing import Literal, NamedTuple
 from agents.models import Ending, LogPattern
 from agents.redaction.masking import redact
 
-_LONGEST_PROOF = 600
+_LONGEST_PROOF = 1_200
 
 
 class Proof(NamedTuple):
@@ -19,13 +19,20 @@ class Proof(NamedTuple):
     path: str
     text: str
     time: float | None = None
+    line: int = 0
+    """Its place in its log."""
+
+    @property
+    def id(self) -> str:
+        return hashlib.blake2b(
+            repr((self.host, self.text, self.time)).encode(errors="replace"), digest_size=5
+        ).hexdigest()
 
     @property
     def record(self) -> LogPattern:
-        key = hashlib.blake2b(repr(self).encode(errors="replace"), digest_size=5).hexdigest()
         text, seen = redact(self.text[: 20 * _LONGEST_PROOF])[:_LONGEST_PROOF], as_datetime(self.time)
         return LogPattern(
-            id=key,
+            id=self.id,
             text=text,
             host=self.host,
             hosts=(self.host,),

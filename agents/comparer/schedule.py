@@ -1,5 +1,6 @@
 """When a job normally starts, and so whether a run is missing or is one too many."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
@@ -23,6 +24,8 @@ class Schedule:
     def of(cls, starts: Sequence[float]) -> "Schedule | None":
         """None unless most runs came a whole number of periods apart."""
         gaps = [later - earlier for earlier, later in pairwise(starts)]
+        if len(gaps) == 1 and abs(gaps[0] - _DAY) < 300:
+            return cls(_DAY, tuple(starts))
         if len(gaps) < 2 or (period := sorted(gaps)[len(gaps) // 2]) < 30:
             return None
         period = median(gap for gap in gaps if abs(gap - period) <= 0.1 * period)
@@ -49,7 +52,7 @@ class Schedule:
 
     def missed(self, last_start: float, now: float) -> float | None:
         """The first start that is overdue. A slot that was empty in an earlier cycle too, as at weekends, is not."""
-        lateness = max(abs(later - earlier - self.period) % self.period for earlier, later in pairwise(self.starts))
+        lateness = max(abs(math.remainder(later - earlier, self.period)) for earlier, later in pairwise(self.starts))
         grace = min(self.slack, 120 + 3 * lateness)
         due = self.starts[-1] + self.period
         for _ in range(10_000):
@@ -97,7 +100,7 @@ def ran_twice(first: Run, again: Run, schedule: Schedule) -> Difference:
         kind="ran_twice",
         subject=again.job,
         label=f"{again.job} ran twice",
-        summary=f"It ran at {times} UTC. Normally there is one run, {schedule.rhythm}.",
+        summary=f"It ran at {times} UTC. Before, it ran once, {schedule.rhythm}.",
         tonight=again.first.record,
         before=first.first.record,
         at=as_datetime(again.start),

@@ -12,6 +12,8 @@ def roughly(value: float) -> str:
 
 
 def duration(seconds: float) -> str:
+    if seconds < 0.05:
+        return "under 1 s"
     if seconds < 120:
         return f"{seconds:.0f} s" if seconds >= 9.5 else f"{seconds:.1f} s".replace(".0 ", " ")
     return f"{seconds / 60:.0f} min" if seconds < 7200 else f"{seconds / 3600:.1f} h".replace(".0 ", " ")

@@ -56,6 +56,8 @@ class Comparison(Value):
     last_record: LogPattern | None = None
     """The run's ending, or the last thing that it logged."""
     good_runs: int = 0
+    last_good: AwareDatetime | None = None
+    """When the latest of them ended."""
     compared: str = ""
     """Such as "its 14 counts, 9 settings and timings", to follow the word "Compared"."""
     differences: tuple[Difference, ...] = ()
@@ -67,7 +69,7 @@ class Comparison(Value):
     logs: tuple[str, ...] = ()
     """The logs on `host` that hold its runs."""
     mentions: tuple[str, ...] = Field(default=(), exclude=True)
-    """The words of its lines that may be hosts. They serve the next round, and are not stored."""
+    """The names in its lines, of hosts among them. They serve the next round, and are not stored."""
     gap: str = ""
     """A sentence on what could not be read."""
     stages: tuple[StageTime, ...] = ()

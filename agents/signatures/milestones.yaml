@@ -21,6 +21,9 @@
   role: failed
   match:
     - '(?:finished|completed|ended) with exit (?:code|status):? -?[1-9]'
+    - 'exiting with (?:exit )?(?:code|status|rc)[ :=]{1,2}-?[1-9]'
+    - '\babended\b'
+    - '\babend[ =:]{1,2}[SU][0-9A-F]{3,4}\b'
     - 'Marking task as (?:FAILED|UP_FOR_RETRY)'
     - 'Marking run <DagRun .{0,300}> failed'
     - 'Task instance state updated.{0,80}new_state.{1,6}(?:failed|up_for_retry)'
@@ -32,6 +35,8 @@
   label: The job failed
   examples:
     - 'nightly_load finished with exit code 2'
+    - 'INFO exiting with status 3'
+    - 'WARN STEP020 ABENDED S0C7'
     - 'INFO - Marking task as FAILED. dag_id=sales, task_id=load'
     - 'INFO ApplicationMaster: Final app status: FAILED, exitCode: 15'
 

@@ -1,0 +1,184 @@
+"""Takes one line apart: its message, the wording that stays from run to run, its numbers and its settings."""
+
+import json
+import re
+from contextlib import suppress
+from functools import lru_cache
+from typing import Literal, NamedTuple
+
+from agents.extractor.timestamps import find_stamp
+from agents.signatures.alarm import alarm_of, level_of
+
+_LONGEST_LINE = 600
+_LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|LOG|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL)"
+_PREFIX = re.compile(
+    rf"(?:[\s\]|:,-]+|{_LEVEL}\b(?!=)|\[[^\]]{{0,60}}\]|\{{[\w./]+:\d+\}}|(?:[\w.-]+ )?[\w./-]+\[\d+\]:"
+    r"|[\w$]+(?:\.[\w$]+)+ - )*"
+)
+_ENVELOPE = re.compile(
+    r"(?i)@?(?:ts|t|time(?:stamp)?|date(?:time)?|asctime|level(?:name)?|lvl|severity|pid|tid|thread|host(?:name)?"
+    r"|logger|caller|source|v|(?:run|trace|span|request|correlation)_?id)"
+)
+_SAYS_WHAT = re.compile(r"(?i)(?:\w+[._])?(?:msg|message|event|action|step|stage|phase|status|state|result|success)")
+_PAIR = re.compile(r"""(?<![\w./-])(?:--)?([A-Za-z][\w.-]*)=("[^"]*"|'[^']*'|\[[^\]]*\]|[^\s;)]*[^\s;,.)])?""")
+_QUOTED_PAIR = re.compile(r"""["']([A-Za-z][\w.-]*)["']: ?("[^"]*"|'[^']*'|[^\s,{}\[]+)""")
+_CHANGES_ANYWAY = re.compile(
+    r"\b[0-9a-f]{8}-[0-9a-f-]{27}\b|\b\d\d?[/.]\d\d?[/.]20\d\d\b|\b\d\d?:\d\d(?::\d\d)?(?:[.,]\d+)?"
+    r"|(?<!\d)20[12]\d(?:[-/][01]\d(?:[-/]\d\d)?|[01]\d[0-3]\d)(?:[T_ ]?\d\d:?\d\d[\d:.]*Z?|\d\d)?(?!\d)"
+    r"|\b1[6-9]\d{8}(?:\d{3})?\b(?! ?b)|\btmp[.\w]{6,12}\b|\b\d{1,3}(?:\.\d{1,3}){3}(?::\d+)?"
+    r"|\b(?:Mon|Tue|Wed|Thu|Fri|Sat|Sun)(?:[a-z]*day)?\b"
+    r"|(?:\b\d\d? )?\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\b(?: +\d\d?\b)?"
+)
+_HASH = re.compile(r"\b(?=[0-9a-f]*\d)(?=[0-9a-f]*[a-f])[0-9a-f]{7,64}\b")
+_CODE_HASH = re.compile(rf"(?i)(\S+ )?\b(md5|sha\d*|commit|rev(?:ision)?|git|checksum|hash)[ :@]+({_HASH.pattern})")
+_VERSION = re.compile(r"([A-Za-z][\w.+-]*)\)?[ /:]+(?:version )?v?(\d+\.\d+\.\d+[\w.+-]*\w|\d+\.\d+\.\d+)")
+_NUMBER = re.compile(
+    r"(?:(?P<before>[A-Za-z][\w.-]*)[\"']?[ =:(]+[\"']?|(?<![\w.#@-]))(?P<number>\d{1,3}(?:,\d{3})+(?!\d)|\d+)"
+    r"(?P<part>\.\d+)?(?=(?P<unit> ?(?:[KMGT]i?B|[KMG]|ms|s|secs?|seconds?|min|minutes?|%)(?![\w(=])"
+    r"|\b(?![.-]\d|[_-]\w))(?P<after>[ /][A-Za-z/]+\b(?!=))?)"
+)
+_SCALES = {"K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
+_SECONDS = re.compile(
+    r"(?i)(?:^|_|(?-i:(?<=[a-z])(?=[A-Z])))(?:(ms|millis)|secs?|seconds|s|duration|elapsed|took|time)$"
+)
+_NO_MEASURE = re.compile(
+    r"(?i)(?:^|[_.]|(?-i:(?<=[a-z])(?=[A-Z])))(?:p?id|tid|port|process|run|job|session|thread|attempt|try|seq|build|window"
+    r"|cycle|txn?|xid|offset|line|chan|version|status|code|rc|exit|maxcc|cc|rss|mem(?:ory)?|heap|cpu|gc|free|rate|speed"
+    r"|speedup|stage|task|step|hour|day|week|month|year|signal|errno)(?:$|[_.])|/s$|_per_"
+)
+_COUNTED = re.compile(
+    r"(?i)row|rec|file|byte|line|count|event|item|message|msgs|total|size|read|writ|load|insert|cop(?:y|ied)|sent|fetch"
+    r"|receiv|found|process|select|export|import|post|object|doc|entr|key|hit|kept|updat|upsert|match|output|input|table"
+)
+_LOST = re.compile(
+    r"(?i)drop|reject|skip|bypass|discard|invalid|malform|\bbad|error|fail|miss|filter|remov|ignor|quarantin|unmatch|null"
+    r"|unknown|corrupt|exclud|orphan|dup|retr|dead|warn"
+)
+_CONFIGURED = re.compile(
+    r"(?i)max|min(?!ute)|limit|threshold|timeout|batch|chunk|workers|threads|parallel|concurr|days|lookback|retention|ttl"
+    r"|sample|pct|percent|ratio|factor|pause|sleep|interval|page|pool|precision|scale"
+)
+_OF_ONE_RUN = re.compile(r"(?i)(?:[_.]|^|(?-i:(?=[A-Z])))(?:p?id|(?:max)?cc|rc|try|attempt|trigger\w*)(?:_?n\w*)?$")
+_OF_SETTINGS = re.compile(
+    r"(?i)\b(?:settings?|config\w*|options?|opts|param\w*|arg\w*|env|flags|using|mode|start\w*|begin)\b"
+)
+_NONE_OF_THEM = re.compile(
+    r"(?i)\b(?:0|no|zero|without) (?:errors?|fail\w*|warn\w*)|\w*(?:err|fail|warn)\w*\W{1,3}(?:0+|false)\b"
+)
+_SQL = re.compile(
+    r"(?i)(?:where|and|or|on|having|when|select|from|(?:left|inner|right|full) join|join|group by)\s.*[\w)'],?$"
+)
+
+
+class Number(NamedTuple):
+    name: str
+    value: float
+    kind: Literal["volume", "loss", "seconds"]
+    is_count: bool
+    """The words around it say that it counts data."""
+
+
+class Line(NamedTuple):
+    message: str
+    """Without its stamp, level and logger."""
+    words: tuple[str, ...]
+    """With whatever changes from run to run left out."""
+    outline: tuple[str, ...]
+    """The same, without the values of its settings."""
+
+
+@lru_cache(maxsize=4096)
+def read_line(raw: bytes) -> Line:
+    message = _message(raw)
+    masked = re.sub(
+        r"\d+(?:[.,]\d+)*(?: ?[KMGT]i?B\b| ?[KMG]\b| ?m?s\b)?", "#", _HASH.sub("#", _CHANGES_ANYWAY.sub("#", message))
+    )
+    outline = _PAIR.sub(lambda pair: pair[0] if _SAYS_WHAT.fullmatch(pair[1]) else f"{pair[1]}=", masked)
+    level = level_of(raw[:_LONGEST_LINE].decode(errors="replace"))
+    return Line(message, *((level, *re.sub(r"\.{3,}|-{3,}", " ", each).split()) for each in (masked, outline)))
+
+
+def alarm_in(text: str) -> float:
+    """A count of no errors is no error."""
+    return alarm_of(_NONE_OF_THEM.sub("", text))
+
+
+def tells_settings(message: str) -> bool:
+    return _OF_SETTINGS.search(message) is not None
+
+
+def is_sql(raw: bytes) -> bool:
+    """A line from the middle of a statement, which has no stamp."""
+    return _SQL.match(raw.strip().decode(errors="replace")) is not None
+
+
+def numbers_in(message: str) -> list[Number]:
+    configured = settings_in(message)
+    text = _VERSION.sub(" ", _HASH.sub("@", _CHANGES_ANYWAY.sub("@", message)))
+    return [number for hit in _NUMBER.finditer(text) if hit["before"] not in configured and (number := _number(hit))]
+
+
+@lru_cache(maxsize=4096)
+def settings_in(message: str) -> dict[str, str]:
+    """Candidates only: what proves to change from night to night is then no setting."""
+    found = {f"{hit[1] or ''}{hit[2]}": hit[3] for hit in _CODE_HASH.finditer(message)}
+    text = _CHANGES_ANYWAY.sub(lambda hit: hit[0] if hit[0].count(".") == 3 else "…", message)
+    found |= {hit[1]: hit[2] for hit in _VERSION.finditer(text) if hit[2].count(".") < 3}
+    is_of_settings = tells_settings(text)
+    for pair in (*_PAIR.finditer(text), *_QUOTED_PAIR.finditer(text)):
+        name, value = pair[1], (pair[2] or "").strip("\"'")
+        is_number = re.fullmatch(r"-?\d[\d,]*(?:\.\d+)?\w{0,3}", value)
+        is_set = not is_number or is_of_settings or _CONFIGURED.search(name)
+        if is_set and not (_SAYS_WHAT.fullmatch(name) or _ENVELOPE.fullmatch(name) or _OF_ONE_RUN.search(name)):
+            found[name] = value
+    return found
+
+
+def _number(hit: re.Match[str]) -> Number | None:
+    before, after, unit = hit["before"] or "", (hit["after"] or "").strip(), hit["unit"].strip()
+    is_keyed = "=" in hit[0] or (":" in hit[0] and not _COUNTED.match(after))
+    noun = "" if "=" in hit[0] else after
+    if (_NO_MEASURE.search(before) and (is_keyed or not _COUNTED.match(noun))) or re.match(r"/s|\w+/s|per\b", after):
+        return None
+    value = float(hit["number"].replace(",", "") + (hit["part"] or ""))
+    timing = _SECONDS.search(before) if is_keyed else None
+    if unit[:1] in ("s", "m") or timing:
+        scale = 60 if unit.startswith("mi") else 0.001 if unit == "ms" or (timing and timing[1]) else 1
+        return Number(before, value * scale, "seconds", False)
+    name = before if is_keyed or not noun or noun in ("of", "in", "to", "from") else noun
+    kind: Literal["volume", "loss"] = "loss" if _LOST.search(f"{before} {noun}") else "volume"
+    is_count = bool(unit[:1] in _SCALES or _COUNTED.search(f"{before} {noun}") or kind == "loss")
+    return Number(name, value * _SCALES.get(unit[:1], 1), kind, is_count)
+
+
+def _message(raw: bytes) -> str:
+    if raw.startswith(b'{"'):
+        with suppress(ValueError, RecursionError):
+            return " ".join(_pairs(json.loads(raw)))[:_LONGEST_LINE]
+    stamp = find_stamp(raw)
+    is_keyed = stamp and raw[: stamp.start].rstrip(b"\"'").endswith(b"=")
+    text = (raw[stamp.end :] if stamp and not is_keyed else raw)[:_LONGEST_LINE].decode(errors="replace")
+    if stamp and (prefix := _PREFIX.match(text)):
+        text = text[prefix.end() :]
+    if is_keyed:
+        text = _PAIR.sub(lambda pair: "" if _ENVELOPE.fullmatch(pair[1]) else pair[0], text)
+    return " ".join(text.split())
+
+
+def _pairs(fields: dict[str, object], within: str = "") -> list[str]:
+    pairs: list[str] = []
+    for name, value in fields.items():
+        if isinstance(value, dict):
+            pairs += _pairs(value, f"{name}.")
+        elif not within and name in ("msg", "message", "event"):
+            pairs.insert(0, str(value))
+        elif not _ENVELOPE.fullmatch(name):
+            text = (
+                ",".join(map(str, value))
+                if isinstance(value, list)
+                else value
+                if isinstance(value, str)
+                else json.dumps(value)
+            )
+            pairs.append(f'{within}{name}="{text}"' if " " in text else f"{within}{name}={text}")
+    return pairs

@@ -1,0 +1,127 @@
+"""One log with its rotations, oldest line first. As in the extractor, it is a string with a character for each line.
+
+A line is read in Python only when it is asked for, so a week of history costs little more than its bytes.
+"""
+
+import re
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from typing import NamedTuple
+
+from agents.comparer.logs.fields import Line, read_line
+from agents.comparer.logs.names import rotation_of
+from agents.comparer.runs import Proof
+from agents.extractor.dating import Timeline
+from agents.extractor.records import DATED, MORE, Alphabet, Records
+from agents.extractor.templates import without_frames
+from agents.extractor.timestamps import Clock
+
+NOISE = "\0"
+"""Stands for a line that says nothing by itself: a blank, a rule or a stack frame."""
+_MOST_SHAPES = 6_000
+_SHORTEST_PERIOD = 600
+_FRAME = re.compile(rb"\s+(?:at [\w$.<>/]+ ?\(|File \"|\.\.\. \d)|[^A-Za-z]*$")
+
+
+class Copy(NamedTuple):
+    """The text of one file, or of its end."""
+
+    path: str
+    data: bytes
+    timezone: str = "UTC"
+    written: float | None = None
+    is_whole: bool = True
+    is_baseline: bool = False
+    is_failed_run: bool = False
+
+
+@dataclass(frozen=True)
+class _File:
+    copy: Copy
+    records: Records
+    timeline: Timeline
+
+
+class Log:
+    def __init__(self, host: str, name: str, copies: Sequence[Copy], anchor: float) -> None:
+        self.host, self.name = host, name
+        self._files = _in_order(copies, anchor)
+        self._offsets = [0, *accumulate(len(file.records.lines) for file in self._files)]
+        self.lines: dict[str, Line] = {}
+        """For each character, the first line with that wording."""
+        shapes = "".join(file.records.line_shapes for file in self._files)
+        wordings, characters, at = dict[tuple[str, ...], str](), dict[int, str](), 0
+        for shape in dict.fromkeys(shapes):
+            at = shapes.index(shape, at)
+            line = None if _FRAME.match(raw := self.raw(at)) else read_line(raw)
+            if line and len(line.words) > 1:
+                characters[ord(shape)] = character = wordings.setdefault(line.words, chr(len(wordings) + 1))
+                self.lines.setdefault(character, line)
+            else:
+                characters[ord(shape)] = NOISE
+        self.text = shapes.translate(characters)
+
+    def files(self) -> Iterator[tuple[int, Copy]]:
+        """Each with the number of its first line."""
+        return zip(self._offsets, (file.copy for file in self._files), strict=False)
+
+    def copy_at(self, at: int) -> Copy:
+        return self._locate(at)[0].copy
+
+    def raw(self, at: int) -> bytes:
+        file, line = self._locate(at)
+        return file.records.lines[line]
+
+    def message(self, at: int) -> str:
+        return read_line(self.raw(at)).message
+
+    def time(self, at: int) -> float | None:
+        file, line = self._locate(at)
+        return file.timeline.at(line)
+
+    def is_stamped(self, at: int) -> bool:
+        file, line = self._locate(at)
+        return file.records.stamp_of(line) is not None
+
+    def proof(self, at: int) -> Proof:
+        return Proof(self.host, self.copy_at(at).path, self.raw(at).decode(errors="replace").strip(), self.time(at), at)
+
+    def record(self, at: int) -> Proof:
+        """The whole record that the line is part of, with its trace."""
+        file, line = self._locate(at)
+        head = max(0, len(file.records.shapes[max(0, line - 200) : line + 1].rstrip(MORE)) - 1) + max(0, line - 200)
+        return self.proof(at)._replace(text=without_frames(file.records.text(head)).decode(errors="replace").strip())
+
+    def places(self, character: str, start: int, end: int, most: int) -> list[int]:
+        """The last of them, in order."""
+        found: list[int] = []
+        while len(found) < most and (end := self.text.rfind(character, start, end)) >= 0:
+            found.append(end)
+        return found[::-1]
+
+    def _locate(self, at: int) -> tuple[_File, int]:
+        index = bisect_right(self._offsets, at) - 1
+        return self._files[index], at - self._offsets[index]
+
+
+def _in_order(copies: Sequence[Copy], anchor: float) -> list[_File]:
+    """The newest are kept if the lines are too varied. With no date and no file time, one ends before the next."""
+    alphabet, files = Alphabet(), list[_File]()
+    for copy in copies:
+        if len(alphabet) > _MOST_SHAPES:
+            break
+        records, written = Records(copy.data, alphabet), copy.written
+        if not records.lines:
+            continue
+        newer = files[-1] if files else None
+        if written is None and newer and rotation_of(copy.path) > rotation_of(newer.copy.path):
+            is_a_run = records.line_shapes[0] == newer.records.line_shapes[0]
+            written = (began := newer.timeline.at(0)) and began - _SHORTEST_PERIOD * is_a_run
+            written = written if DATED not in records.stamp_kinds else None
+        files.append(_File(copy, records, Timeline(records, Clock(copy.timezone, anchor), written)))
+    files.reverse()
+    if all(file.timeline.at(0) for file in files):
+        files.sort(key=lambda file: file.timeline.at(0) or 0)
+    return sorted(files, key=lambda file: not file.copy.is_baseline)
