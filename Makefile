@@ -41,6 +41,7 @@ acceptance: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.acceptance $(or $(SET),../shared/cases/lab)
 
 trials: $(VENV)/.dev
+	$(BIN)/python -m benchmarks.idle
 	$(BIN)/python -m benchmarks.load
 	$(BIN)/python -m benchmarks.kills
 	$(BIN)/python -m benchmarks.faults

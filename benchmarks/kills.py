@@ -13,6 +13,7 @@ import aiohttp
 from benchmarks.trials import check_one_card_and_one_note_each, run_trial
 from blocks.slack.card import APPROVE
 from bot.sandbox.slack import ON_CALL, NoAckError
+from connectors.servicenow.failures import LONGEST_TRANSACTION_SECONDS
 
 LONGEST_LIFE = 3
 SHARE_KILLED_WHILE_STARTING = 0.1
@@ -50,6 +51,8 @@ async def kills(world, count, seed):
         with suppress(asyncio.CancelledError):
             await busy
 
+    # A kill between a note's mark and its request delays the note by minutes, which the trial does not sit through.
+    world.rows(f"UPDATE proposals SET attempted_at = attempted_at - {LONGEST_TRANSACTION_SECONDS * 1000:.0f}")
     await world.start()
     for number in numbers:
         # An approval that was acknowledged must reach the ticket with no second click.

@@ -89,9 +89,9 @@ class _Formatter(logging.Formatter):
         return structlog.stdlib.ProcessorFormatter(
             processors=[
                 structlog.stdlib.add_log_level,
-                structlog.processors.TimeStamper(fmt="iso", utc=True),
                 structlog.processors.format_exc_info,
                 self._add_fields,
+                structlog.processors.TimeStamper(fmt="iso", utc=True),  # After the masking, which is slow on new text.
                 structlog.stdlib.ProcessorFormatter.remove_processors_meta,
                 structlog.processors.JSONRenderer() if self._as_json else console,
             ]
