@@ -81,6 +81,7 @@ class Pipeline:
         if run.report.targets:
             cause = self._find_cause(run, Request(window, ledger))
             await asyncio.gather(cause, self._advise(run, self.advisers.on_the_ticket))
+            await self._advise(run, self.advisers.on_the_origin(run.report))
         return run.report
 
     async def investigate(self, report: Report, progress: Progress = unwatched, ledger: Ledger | None = None) -> Report:

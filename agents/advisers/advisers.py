@@ -2,11 +2,12 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import partial
 
 from agents.advisers.changes import changes_near
-from agents.advisers.impact import impact_of
+from agents.advisers.impact import impact_of, with_lineage
 from agents.advisers.memory import precedents
-from agents.models import LogHints, Report
+from agents.models import Impact, LogHints, Report
 from agents.ports import Changes, Cmdb, Memories, Runbooks
 
 Adviser = Callable[[Report], Awaitable[dict[str, object]]]
@@ -34,11 +35,20 @@ class Advisers:
         advisers = {"history": self._history} if self.memories else {}
         return {**advisers, **({"runbooks": self._runbooks} if self.runbooks else {})}
 
+    def on_the_origin(self, report: Report) -> dict[str, Adviser]:
+        """This adds to the CMDB's impact, so it comes after."""
+        comparisons = report.evidence.comparisons if report.evidence else ()
+        traced = next((each.impact for each in comparisons if each.impact), None)
+        return {"impact": partial(self._traced, traced)} if traced and (traced.services or traced.deadlines) else {}
+
     async def log_hints(self, report: Report) -> LogHints:
         return await self.runbooks.log_hints(_items(report)) if self.runbooks else LogHints()
 
     async def _impact(self, report: Report) -> dict[str, object]:
         return {"impact": await impact_of(_items(report), report.incident.priority, self.cmdb)} if self.cmdb else {}
+
+    async def _traced(self, traced: Impact, report: Report) -> dict[str, object]:
+        return {"impact": await with_lineage(report.advice.impact, traced, report.incident.priority, self.cmdb)}
 
     async def _changes(self, report: Report) -> dict[str, object]:
         if not (self.cmdb and self.changes and (opened := report.incident.opened_at)):

@@ -1,6 +1,7 @@
-"""Who is hit: the services that the CMDB puts downstream of some items."""
+"""Who is hit: the services that the CMDB puts downstream of some items, and the lineage's exposures."""
 
 import asyncio
+import re
 from collections.abc import Sequence
 
 from agents.models import Affected, ConfigurationItem, Impact, Priority, Relation
@@ -9,6 +10,7 @@ from agents.ports import Cmdb, UpstreamError
 MOST_STEPS = 6
 MOST_LOOKUPS = 30
 _LOOKUPS_AT_ONCE = 4
+_CMDB_SECONDS = 4
 _LOW_PRIORITIES = ("P3", "P4", "P5")
 
 
@@ -21,12 +23,39 @@ async def impact_of(names: Sequence[str], priority: Priority, cmdb: Cmdb) -> Imp
     if not origins:
         return None
     downstream, is_partial = await _walk(origins, cmdb)
-    services = sorted((item for item in downstream if item.is_service), key=lambda item: not item.is_critical)
+    return _impact([_affected(item) for item in downstream if item.is_service], is_partial, priority)
+
+
+async def with_lineage(listed: Impact | None, traced: Impact, priority: Priority, cmdb: Cmdb | None) -> Impact:
+    """The CMDB may know an exposure too, with how critical it is and what depends on it."""
+    listed, known, is_partial = listed or Impact(), list[ConfigurationItem](), False
+    try:
+        async with asyncio.timeout(_CMDB_SECONDS):
+            if cmdb and traced.services:
+                known += await cmdb.find_items([each.name for each in traced.services[:MOST_LOOKUPS]])
+                downstream, is_partial = await _walk(known, cmdb)
+                known += [item for item in downstream if item.is_service]
+    except (UpstreamError, TimeoutError) as error:
+        is_partial = isinstance(error, TimeoutError) or error.failure != "forbidden"
+    merged: dict[str, Affected] = {}
+    for each in (*traced.services, *map(_affected, known), *listed.services):
+        first = merged.setdefault(key := re.sub(r"[\W_]", "", each.name).casefold(), each)
+        owner, is_critical = first.owner or each.owner, first.is_critical or each.is_critical
+        merged[key] = Affected(name=first.name, owner=owner, is_critical=is_critical)
+    whole = _impact(list(merged.values()), is_partial or listed.is_partial or traced.is_partial, priority)
+    return whole.model_copy(update={"deadlines": traced.deadlines})
+
+
+def _impact(services: Sequence[Affected], is_partial: bool, priority: Priority) -> Impact:
     return Impact(
-        services=tuple(Affected(name=item.name, owner=item.owner, is_critical=item.is_critical) for item in services),
+        services=tuple(sorted(services, key=lambda each: not each.is_critical)),
         is_partial=is_partial,
-        priority_looks_low=priority in _LOW_PRIORITIES and any(item.is_critical for item in services),
+        priority_looks_low=priority in _LOW_PRIORITIES and any(each.is_critical for each in services),
     )
+
+
+def _affected(item: ConfigurationItem) -> Affected:
+    return Affected(name=item.name, owner=item.owner, is_critical=item.is_critical)
 
 
 async def _walk(origins: Sequence[ConfigurationItem], cmdb: Cmdb) -> tuple[list[ConfigurationItem], bool]:

@@ -1,6 +1,17 @@
 """The values that run through the chain. With `agents.ports`, this is ARIA's public Python API."""
 
-from agents.models.advice import Advice, Affected, Change, Impact, LogHints, Memory, Precedent, Remedy, RunbookMatch
+from agents.models.advice import (
+    Advice,
+    Affected,
+    Change,
+    Deadline,
+    Impact,
+    LogHints,
+    Memory,
+    Precedent,
+    Remedy,
+    RunbookMatch,
+)
 from agents.models.causes import ErrorClass, Owner, Rerun, Risk
 from agents.models.comparison import Comparison, Complaint, Difference, DifferenceKind, Ending
 from agents.models.dialogue import ModelCall, ModelReply, ToolCall, ToolResult, ToolSpec
@@ -58,6 +69,7 @@ __all__ = [
     "Comparison",
     "Complaint",
     "ConfigurationItem",
+    "Deadline",
     "Difference",
     "DifferenceKind",
     "Ending",

@@ -62,11 +62,25 @@ class Affected(Value):
     is_critical: bool = False
 
 
+class Deadline(Value):
+    """Of a dataset or an exposure, as conf.yaml sets it."""
+
+    name: str
+    due: AwareDatetime
+    timezone: str
+    restart_by: AwareDatetime | None = None
+    """The last start of the origin that meets it, if every job on the way has a usual duration."""
+    seconds_late: int = 0
+    """If the origin had been restarted when ARIA looked."""
+
+
 class Impact(Value):
     services: tuple[Affected, ...] = ()
     """The most critical first."""
     is_partial: bool = False
     priority_looks_low: bool = False
+    deadlines: tuple[Deadline, ...] = ()
+    """The most pressing first."""
 
 
 class Change(Value):

@@ -4,6 +4,7 @@ from typing import Literal
 
 from pydantic import AwareDatetime, Field
 
+from agents.models.advice import Impact
 from agents.models.base import Value
 from agents.models.causes import ErrorClass, Rerun
 from agents.models.records import LogPattern
@@ -66,6 +67,8 @@ class Comparison(Value):
     """The ticket is about this job, or about something that this job feeds."""
     path: tuple[str, ...] = ()
     """The jobs and datasets from this job down to what the ticket names."""
+    impact: Impact | None = None
+    """What the lineage puts downstream of this job."""
     logs: tuple[str, ...] = ()
     """The logs on `host` that hold its runs."""
     mentions: tuple[str, ...] = Field(default=(), exclude=True)

@@ -6,6 +6,7 @@ from rich.text import Text
 from agents.common.wording import counted
 from agents.models import Advice, Citation, Finding, Report
 from blocks.common import differences, phrases
+from blocks.common.deadlines import deadline_of
 from blocks.common.kit import displayable
 
 _BAND_STYLES = {"high": "bold green", "medium": "bold yellow", "low": "bold red"}
@@ -71,6 +72,7 @@ def _advice_rows(advice: Advice) -> list[tuple[str, Text]]:
     rows = [("Seen", f"{memory.incident_number}: {memory.fix or memory.label}") for memory in memories]
     rows += [("Runbook", f"{each.title} ({each.path})") for each in advice.runbooks[:1]]
     rows += [("Affects", phrases.some([each.name for each in advice.impact.services]))] if advice.impact else []
+    rows += [("Deadline", deadline_of(each)) for each in advice.impact.deadlines[:3]] if advice.impact else []
     rows += [("Change", f"{each.number} on {each.ci}: {each.title}") for each in advice.changes[:3]]
     return [(label, _text(text)) for label, text in rows if text]
 

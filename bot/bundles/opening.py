@@ -9,7 +9,9 @@ from typing import Any
 
 from agents.common.host_names import UNNAMED_HOST
 from agents.common.references import platform_of, references_in
+from agents.comparer.lineage.history import History
 from agents.models import Incident, Target, Targets
+from bot.bundles.lineage import open_lineage
 from bot.bundles.signal_files import CopiedSignals, open_signals
 from bot.bundles.tables import TERMINAL_CODES
 from bot.common.errors import SetupError
@@ -20,7 +22,7 @@ from connectors.logs.files import CopiedLogs
 
 TICKET_FILE = "incident.json"
 _SPARK_EVENTS = "spark-events"
-_BUNDLE_FOLDERS = {"logs", "baseline", "metrics", "traces", _SPARK_EVENTS}
+_BUNDLE_FOLDERS = {"logs", "baseline", "metrics", "traces", "lineage", "dbt", _SPARK_EVENTS}
 _PRIORITY_LABELS = {"critical": "1", "high": "2", "moderate": "3", "medium": "3", "low": "4", "planning": "5"}
 
 
@@ -30,6 +32,7 @@ class Bundle:
     source: CopiedLogs
     signals: CopiedSignals | None = None
     event_logs: CopiedLogs | None = None
+    lineage: History | None = None
 
     @property
     def targets(self) -> Targets:
@@ -40,10 +43,10 @@ class Bundle:
 
 def open_bundle(path: Path, timezone: str) -> Bundle:
     path = path.parent if path.name == TICKET_FILE and path.is_file() else path
-    event_logs = _event_logs(path)
+    event_logs, lineage = _event_logs(path), None
     if (path / TICKET_FILE).exists():
-        incident, signals = read_ticket(path / TICKET_FILE), open_signals(path)
-        if not ((path / "logs").is_dir() or signals or event_logs):
+        incident, signals, lineage = read_ticket(path / TICKET_FILE), open_signals(path), open_lineage(path)
+        if not ((path / "logs").is_dir() or signals or event_logs or lineage):
             raise SetupError(f"{path} has {TICKET_FILE} but no logs folder; put the logs in logs/<host>/.")
     else:
         incident = Incident(number=path.resolve().name)
@@ -51,7 +54,7 @@ def open_bundle(path: Path, timezone: str) -> Bundle:
         if not (has_layout and ((path / "logs").is_dir() or signals or event_logs)):
             return Bundle(incident, CopiedLogs({UNNAMED_HOST: path}, {}, timezone))
     logs = CopiedLogs(_by_host(path / "logs"), _by_host(path / "baseline" / "logs"), timezone)
-    return Bundle(incident, logs, signals, event_logs)
+    return Bundle(incident, logs, signals, event_logs, lineage)
 
 
 def _event_logs(path: Path) -> CopiedLogs | None:

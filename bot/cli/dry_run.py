@@ -23,11 +23,12 @@ from connectors.servicenow.settings import ServiceNowLogin
 # What is not listed is dropped, so a setting that is added later cannot make a dry run post or write.
 _KEPT_SECTIONS = (
     "servicenow", "http", "model", "investigation", "network", "scan", "runbooks", "signatures", "sources",
-    "metrics",
+    "metrics", "lineage",
 )  # fmt: skip
 _KEPT_VARIABLES = (
     "anthropic_api_key", "anthropic_base_url", "aria_agent1_model", "aria_agent3_model", "aria_api_token",
     "aria_webhook_token", "aria_mode", "aria_agent1_url", "aria_agent2_url", "aria_agent3_url", "aria_agent_token",
+    "aria_lineage_token",
 )  # fmt: skip
 _PRINT_EVERY_SECONDS = 0.5
 

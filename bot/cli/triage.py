@@ -16,8 +16,9 @@ from pydantic import TypeAdapter, ValidationError
 
 from agents.advisers.advisers import Advisers
 from agents.common.windows import WindowRequest, parse_duration
+from agents.comparer.lineage.reader import LineageReader
 from agents.models import Evidence, Report
-from agents.ports import Memories, UpstreamError
+from agents.ports import UpstreamError
 from agents.signatures.catalogue import SiteFiles
 from blocks.envelope.envelope import envelope, pipeline_envelope
 from bot.bundles.opening import open_bundle
@@ -26,9 +27,15 @@ from bot.common.errors import SetupError
 from bot.common.times import parse_moment
 from bot.observability.logs import configure_logs, run_context
 from bot.settings.config import Config
-from bot.settings.environment import Environment, from_environment, load_environment
+from bot.settings.environment import from_environment, load_environment
 from bot.wiring.models import Models, build_models
-from bot.wiring.pipeline import InlineWorkers, build_advisers, build_pipeline, build_runbooks, read_site_signatures
+from bot.wiring.pipeline import (
+    InlineWorkers,
+    build_advisers,
+    build_pipeline,
+    build_runbooks,
+    read_site_signatures,
+)
 from bot.wiring.sources import build_signal_sources, build_sources
 from bot.wiring.stores import has_database, open_store
 from connectors.common.settings import ZoneName
@@ -99,21 +106,15 @@ async def open_triage(options: Options) -> AsyncIterator["Triage"]:
             raise SetupError(f"--timezone is {options.timezone!r}; use a name such as Europe/Paris.") from None
     async with AsyncExitStack() as cleanup:
         models = build_models(environment, config, cleanup) if options.use_model else Models()
-        memories = await _memories(environment, cleanup)
+        # What the bot has learnt, if it has ever run here.
+        store = await open_store(environment, cleanup, exclusive=False) if has_database(environment) else None
         yield Triage(
             config,
             read_site_signatures(config.signatures),
             models,
             options,
-            build_advisers(build_runbooks(config), memories),
+            build_advisers(build_runbooks(config), store.memories if store else None),
         )
-
-
-async def _memories(environment: Environment, cleanup: AsyncExitStack) -> Memories | None:
-    """What the bot has learnt, if it has ever run here."""
-    if not has_database(environment):
-        return None
-    return (await open_store(environment, cleanup, exclusive=False)).memories
 
 
 @dataclass(frozen=True)
@@ -123,6 +124,7 @@ class Triage:
     models: Models
     options: Options
     advisers: Advisers
+    lineage: LineageReader | None = None
 
     async def of(self, target: str) -> Report:
         if not target:
@@ -139,7 +141,7 @@ class Triage:
         raise SetupError(f"{target} is not a file, a folder or a ticket number.")
 
     async def _of_path(self, path: Path) -> Report:
-        bundle = open_bundle(path, self.options.timezone)
+        bundle, promises = open_bundle(path, self.options.timezone), self.config.lineage.promises
         with _progress() as on_bytes, run_context(uuid.uuid4().hex, bundle.incident.number):
             pipeline = build_pipeline(
                 self.config,
@@ -151,6 +153,7 @@ class Triage:
                 on_bytes,
                 signal_sources=[bundle.signals] if bundle.signals else (),
                 event_logs=bundle.event_logs,
+                lineage=LineageReader(bundle.lineage, promises, clock=None) if bundle.lineage else None,
             )
             return await pipeline.triage(pipeline.begin(bundle.incident, bundle.targets), self.options.window)
 
@@ -174,6 +177,7 @@ class Triage:
                     advisers,
                     on_bytes,
                     signal_sources=build_signal_sources(self.config, cleanup),
+                    lineage=self.lineage,
                 )
                 return await pipeline.triage(pipeline.begin(incident), self.options.window)
 

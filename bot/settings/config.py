@@ -6,6 +6,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, ValidationInfo, fie
 
 from agents.models import OperatingMode
 from agents.redaction.masking import checked_site_pattern
+from bot.settings.lineage import LineageSettings
 from bot.settings.metrics import MetricSettings
 from bot.settings.policy import FixName, PolicySettings, check_rules, offers_of
 from bot.settings.slack import SlackSettings
@@ -75,6 +76,7 @@ class Config(Section):
     runbooks: RunbookSettings = Field(default_factory=RunbookSettings)
     signatures: LocalPath | None = None
     sources: tuple[CheckedSourceEntry, ...] = ()
+    lineage: LineageSettings = Field(default_factory=LineageSettings)
     metrics: MetricSettings = Field(default_factory=MetricSettings)
     spark: SparkSettings = Field(default_factory=SparkSettings)
     fixes: dict[FixName, FixEntry] = Field(default_factory=dict)

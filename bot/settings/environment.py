@@ -49,6 +49,7 @@ class Environment(BaseSettings):
     aria_agent_token: SecretStr | None = None
     aria_dry_run: bool = False
     aria_webhook_token: SecretStr | None = None
+    aria_lineage_token: SecretStr | None = None
     aria_log_dir: UserPath | None = None
     aria_log_format: Annotated[Literal["console", "json"] | None, AnyCase] = None
     aria_log_level: Annotated[Literal["debug", "info", "warning", "error"] | None, AnyCase] = None

@@ -7,11 +7,13 @@ from typing import TYPE_CHECKING
 from agents.advisers.advisers import Advisers
 from agents.advisers.tools import advice_tools
 from agents.common.metric_names import MetricNames
+from agents.comparer.lineage.reader import LineageReader
 from agents.comparer.spark.reader import SparkReader
 from agents.extractor.extractor import Extractor
 from agents.extractor.scanning import Budget
 from agents.investigator.budget import Limits
 from agents.investigator.investigator import Investigator
+from agents.investigator.lineage_tool import lineage_tool
 from agents.investigator.signal_tools import SIGNAL_TOOLS
 from agents.investigator.spark_tool import spark_tool
 from agents.investigator.tools import TOOLS
@@ -26,6 +28,8 @@ from bot.settings.policy import offers_of
 from bot.wiring.models import Models
 from connectors.runbooks.library import RunbookLibrary
 from connectors.servicenow.recent_relations import RecentRelations
+from storage.drivers.database import Database
+from storage.repositories.lineage import LineageHistory
 
 if TYPE_CHECKING:
     from connectors.servicenow.table_api import TableApi
@@ -73,6 +77,10 @@ def build_advisers(runbooks: Runbooks, memories: Memories | None, servicenow: "T
     return Advisers(RecentRelations(ServiceNowCmdb(servicenow)), ServiceNowChanges(servicenow), memories, runbooks)
 
 
+def build_lineage(config: Config, database: Database) -> LineageReader:
+    return LineageReader(LineageHistory(database), config.lineage.promises)
+
+
 def build_pipeline(
     config: Config,
     sources: Sequence[LogSource],
@@ -84,17 +92,19 @@ def build_pipeline(
     *,
     signal_sources: Sequence[SignalSource] = (),
     event_logs: LogSource | None = None,
+    lineage: LineageReader | None = None,
 ) -> Pipeline:
     """`event_logs` are a bundle's."""
     spark = SparkReader(workers, sources, config.spark.event_log_hosts, event_logs)
     budget = Budget(round(config.scan.most_megabytes * (1 << 20)), config.scan.most_seconds)
     model = models.investigator
     tools = (*TOOLS, *(SIGNAL_TOOLS if signal_sources else ()), *advice_tools(advisers), spark_tool(spark))
+    tools += (lineage_tool(lineage),) if lineage else ()
     return Pipeline(
         Reader(sources, advisers.cmdb, models.reader),
         Extractor(sources, workers, site_files, budget, on_bytes, signal_sources, MetricNames(**dict(config.metrics))),
         Investigator(model, models.reviewer or model, tools, offers_of(config.fixes)) if model else None,
         Limits(**dict(config.investigation)),
         advisers,
-        run_readers=[spark],
+        run_readers=[lineage, spark] if lineage else [spark],
     )
