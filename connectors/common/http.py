@@ -78,6 +78,10 @@ def before_sending() -> Iterator[None]:
         raise
 
 
+class UntrustedCertificateError(UpstreamError):
+    pass
+
+
 class _NotConnectedError(UpstreamError):
     """No part of the request left."""
 
@@ -101,9 +105,15 @@ class Reply:
 
 class HttpClient:
     def __init__(
-        self, service: str, base_url: str, network: Network, sign_in: Callable[[], Awaitable[Headers]] | None = None
+        self,
+        service: str,
+        base_url: str,
+        network: Network,
+        sign_in: Callable[[], Awaitable[Headers]] | None = None,
+        pin: str = "",
     ) -> None:
-        """`sign_in` gives each request's credentials."""
+        """`sign_in` gives each request's credentials. `pin` is the SHA-256 of the only certificate to accept."""
+        self._pin = bytes.fromhex(pin.replace(":", ""))
         self._service = service
         self._base_url = base_url
         self._network = network
@@ -196,7 +206,7 @@ class HttpClient:
             seconds = settings.timeout_seconds
             options["timeout"] = aiohttp.ClientTimeout(connect=seconds, sock_read=seconds)
         try:
-            tls = self._network.tls if url.scheme == "https" else True
+            tls = aiohttp.Fingerprint(self._pin) if self._pin else self._network.tls if url.scheme == "https" else True
             async with self._session.request(
                 method, url, ssl=tls, proxy=proxy, allow_redirects=False, **options
             ) as response:
@@ -213,7 +223,10 @@ class HttpClient:
         except aiohttp.ClientConnectorCertificateError as error:
             is_misnamed = getattr(error.certificate_error, "verify_code", None) in _CERTIFICATE_FOR_ANOTHER_HOST
             fault = "is for another host name; check `url`" if is_misnamed else "is not trusted; set network.ca_file"
-            raise UpstreamError("rejected", f"{self._service}'s certificate {fault}.") from None
+            raise UntrustedCertificateError("rejected", f"{self._service}'s certificate {fault}.") from None
+        except aiohttp.ServerFingerprintMismatch:
+            said = f"{self._service}'s certificate is not the one in `fingerprint`; find out why it changed."
+            raise _NotConnectedError("rejected", said) from None
         except aiohttp.ClientHttpProxyError as error:
             failure: Failure = "unreachable" if error.status >= HTTPStatus.INTERNAL_SERVER_ERROR else "rejected"
             raise _NotConnectedError(failure, f"The proxy answered HTTP {error.status} for {self._service}.") from None

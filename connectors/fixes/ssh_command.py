@@ -84,8 +84,13 @@ class SshCommand:
         is_early = ran and not has_failed and datetime.now(UTC) < datetime.fromisoformat(ran["time"]) + settling
         return Observation(state="running" if is_early else "still_failing", detail=detail)
 
-    async def check(self) -> None:
-        await self._dialer.check(self._settings.targets, self._sign_in)
+    async def check(self) -> str:
+        hosts = await self._dialer.check(self._settings.targets, self._sign_in)
+        return (
+            f"Signed in to {', '.join(hosts)}, and ran nothing."
+            if hosts
+            else "No target is spelt out, so none was tried."
+        )
 
     async def close(self) -> None:
         """No connection outlives its command."""

@@ -25,8 +25,6 @@ ERROR_WORDS = (
     "error", "fatal", "severe", "critical", "panic", "exception", "traceback", "caused", "failed", "failure", "killed",
     "denied", "refused", "cannot", "unable", "timeout", "exceeded", "deadlock", "ora",
 )  # fmt: skip
-ERROR_PREFIX = "java."
-"""An index holds `java.io.IOException` as one word, and searching by a word's end is slow."""
 _REACH = timedelta(days=3650)
 
 
@@ -51,7 +49,9 @@ class AggregatorSettings(Section):
 class Aggregator(LogSource):
     is_aggregator = True
 
-    def __init__(self, service: str, settings: AggregatorSettings, network: Network, authorization: str) -> None:
+    def __init__(
+        self, service: str, settings: AggregatorSettings, network: Network, authorization: str, pin: str = ""
+    ) -> None:
         """`authorization` is the header's value, and is empty unless the vendor's own kind of token is set."""
         if authorization and settings.user:
             raise ValueError("it has two kinds of credentials; keep one")
@@ -64,7 +64,7 @@ class Aggregator(LogSource):
         async def sign_in() -> Headers:
             return {"Authorization": authorization} if authorization else {}
 
-        self._http = HttpClient(service, settings.url, network, sign_in)
+        self._http = HttpClient(service, settings.url, network, sign_in, pin)
         self._limits = settings
         self._timeout_seconds = network.settings.timeout_seconds
         self._slots = asyncio.Semaphore(settings.searches_at_once)

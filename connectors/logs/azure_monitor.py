@@ -1,5 +1,6 @@
 """Records in a Log Analytics workspace, by KQL that the operator can replace."""
 
+import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from datetime import datetime
@@ -37,8 +38,12 @@ _COLUMNS = (
 )
 _SEVERE = (
     'where Level matches regex "(?i)^(warn|err|crit|fatal|alert|emerg)"'
-    ' or Message has_any ("error", "exception", "fatal", "failed", "killed")'
+    # `has` takes whole terms, and would miss IOException and KeyError.
+    ' or Message matches regex "(?i)error|exception|fatal|failed|killed"'
 )
+# A fuzzy union warns of each table that the workspace lacks, and nothing is missing for that.
+_ABSENT_TABLE = re.compile(r"Failed to resolve (?:table|entity)")
+_ANY_RECORD = "union isfuzzy=true Syslog, Event, ADFActivityRun | project TimeGenerated, Source = Type, Message = Type"
 
 
 class AzureMonitorSettings(AzureSettings):
@@ -73,20 +78,33 @@ class AzureMonitorSource(LogSource):
         name = query.target.name
         if not self.serves(name):
             raise UpstreamError("rejected", "That name is not among this source's hosts.")
-        yield await telling_records(
-            query, Search.of(query), partial(self._fetch, name), self._kql(name, Search.of(query))
-        )
+        records_of, search = self._query_for(name), Search.of(query)
+        yield await telling_records(query, search, partial(self._fetch, records_of), self._kql(records_of, search))
 
-    async def check(self) -> None:
-        await self._fetch("aria-check", Search.trial())
+    async def check(self) -> str:
+        """An account that may read the workspace but none of its tables gets no rows, and no error."""
+        host = next(iter(await self.known_hosts()), "")
+        page = await self._fetch(self._query_for(host or "aria-check"), Search.trial())
+        if not page.records and self._settings.query == DEFAULT_QUERY:
+            page = await self._fetch(_ANY_RECORD, Search.trial())
+        elif not (page.records or host):
+            return "The query runs. To have it tried on a host, spell one out in `hosts`."
+        if not page.records:
+            raise UpstreamError(
+                "rejected", f"{_SERVICE} shows no record from the last day; check `query` and the role."
+            )
+        return f"Its newest record is from {page.records[0].path}, at {page.records[0].time:%Y-%m-%d %H:%M} UTC."
 
     async def close(self) -> None:
         await self._http.close()
         await self._sign_in.close()
 
-    def _kql(self, name: str, search: Search) -> str:
+    def _query_for(self, name: str) -> str:
+        return self._settings.query.strip().removesuffix(";").replace("{name}", quoted(name))
+
+    def _kql(self, records_of: str, search: Search) -> str:
         stages = [
-            self._settings.query.strip().removesuffix(";").replace("{name}", quoted(name)),
+            records_of,
             _COLUMNS,
             *(f"where Message contains {quoted(word)}" for word in search.words),
             *([_SEVERE] if search.only_errors else []),
@@ -95,11 +113,14 @@ class AzureMonitorSource(LogSource):
         ]
         return "\n| ".join(stages)
 
-    async def _fetch(self, name: str, search: Search) -> Page:
+    async def _fetch(self, records_of: str, search: Search) -> Page:
         reply = await self._http.request(
             "POST",
             f"/v1/workspaces/{self._settings.workspace_id}/query",
-            json={"query": self._kql(name, search), "timespan": f"{search.start.isoformat()}/{search.end.isoformat()}"},
+            json={
+                "query": self._kql(records_of, search),
+                "timespan": f"{search.start.isoformat()}/{search.end.isoformat()}",
+            },
             headers={"Prefer": f"wait={self._server_seconds}"},
         )
         with reading_reply(_SERVICE):
@@ -107,7 +128,8 @@ class AzureMonitorSource(LogSource):
             table = answer["tables"][0]
             columns = [column["name"] for column in table["columns"]]
             records = [_record_of(dict(zip(columns, row, strict=True))) for row in table["rows"]]
-            gaps = [f"{_SERVICE} answered in part: {_innermost(answer['error'])}"] if answer.get("error") else []
+            said = [reason for reason in _reasons(answer.get("error")) if not _ABSENT_TABLE.search(reason)]
+        gaps = [f"{_SERVICE} answered in part: {reason[:160]}" for reason in said[:1]]
         return Page(records[: search.limit], len(records) > search.limit, gaps)
 
 
@@ -116,7 +138,9 @@ def _record_of(row: dict[str, Any]) -> Record:
     return Record(datetime.fromisoformat(row["TimeGenerated"]), row["Source"] or "records", text)
 
 
-def _innermost(error: Any) -> str:
-    while inner := error.get("innererror") or next(iter(error.get("details") or []), None):
-        error = inner
-    return str(error.get("message") or error.get("code"))[:160]
+def _reasons(error: Any) -> list[str]:
+    """The innermost of each branch, since the outer ones only say that something went wrong."""
+    if not error:
+        return []
+    inner = [reason for each in (error.get("innererror"), *(error.get("details") or ())) for reason in _reasons(each)]
+    return inner or [str(error.get("message") or error.get("code"))]

@@ -13,7 +13,7 @@ from agents.signatures.alarm import level_of
 from connectors.common.http import Reply, reading_reply
 from connectors.common.network import Network
 from connectors.common.settings import one_or_more
-from connectors.logs.aggregator import ERROR_PREFIX, ERROR_WORDS, Aggregator, AggregatorSettings, fragments_of
+from connectors.logs.aggregator import ERROR_WORDS, Aggregator, AggregatorSettings, fragments_of
 from connectors.logs.records import Record
 from connectors.logs.runs import to_milliseconds
 from connectors.logs.search import LARGEST_PAGE_BYTES, Page, Search
@@ -21,6 +21,8 @@ from connectors.logs.search import LARGEST_PAGE_BYTES, Page, Search
 _SERVICE = "Elasticsearch"
 _SERVER_SHARE_OF_TIMEOUT = 0.7
 """The server then gives what it has found so far, before ARIA stops waiting."""
+_ERROR_PREFIX = "java."
+"""An index holds `java.io.IOException` as one word, and searching by a word's end is slow."""
 _ERROR_LEVELS = ("error", "err", "fatal", "severe", "critical")
 
 Query = dict[str, Any]
@@ -52,17 +54,19 @@ class ElasticsearchSource(Aggregator):
         self._settings = settings
         self._indexes = ",".join(settings.index)
 
-    async def check(self) -> None:
+    async def check(self) -> str:
         """A search on a field that does not exist finds nothing and gives no error."""
         settings = self._settings
         fields = (settings.time_field, settings.host_field, settings.message_field)
         has_fields = {"bool": {"filter": [{"exists": {"field": field}} for field in fields]}}
-        reply = await self._post({"size": 1, "_source": False, "query": has_fields})
+        newest = [{settings.time_field: {"order": "desc", "numeric_type": "date", "unmapped_type": "date"}}]
+        reply = await self._post({"size": 1, "_source": [settings.message_field], "query": has_fields, "sort": newest})
         with reading_reply(_SERVICE):
-            if not self._hits(reply.json()):
+            if not (hits := self._hits(reply.json())) or not (record := self._record(hits[0])):
                 raise UpstreamError(
                     "rejected", f"No record in {self._indexes} has all of {', '.join(fields)}; check the field names."
                 )
+            return f"Its newest record is in {hits[0]['_index']}, at {record.time:%Y-%m-%d %H:%M} UTC."
 
     def _describe(self, hosts: Sequence[str], search: Search) -> str:
         words = "".join(f" {self._settings.message_field}:*{fragment}*" for fragment in fragments_of(search))
@@ -130,7 +134,7 @@ class ElasticsearchSource(Aggregator):
         settings = self._settings
         return _any(
             {"match": {settings.message_field: " ".join(ERROR_WORDS)}},
-            _ignoring_case("prefix", settings.message_field, ERROR_PREFIX),
+            _ignoring_case("prefix", settings.message_field, _ERROR_PREFIX),
             *(_ignoring_case("term", settings.level_field, level) for level in _ERROR_LEVELS),
         )
 
@@ -181,6 +185,6 @@ def _gaps(answer: Any) -> list[str]:
     gaps = ["the search ran out of time on the server"] if answer["timed_out"] else []
     if failed := answer["_shards"]["failed"]:
         gaps.append(f"{failed:d} of {answer['_shards']['total']:d} shards failed")
-    if skipped := answer.get("_clusters", {}).get("skipped"):
-        gaps.append(f"{skipped:d} of the remote clusters did not answer")
+    if lacking := sum(answer.get("_clusters", {}).get(state, 0) for state in ("skipped", "partial", "failed")):
+        gaps.append(f"{lacking:d} of the remote clusters did not answer in full")
     return gaps

@@ -79,8 +79,9 @@ class SparkHistorySource(LogSource):
         params = {name: f"{date:%Y-%m-%dT%H:%M:%S}.000GMT" for name, date in dates.items()}
         yield await self._list({**params, "limit": _MOST_APPLICATIONS})
 
-    async def check(self) -> None:
-        await self._list({"limit": 1})
+    async def check(self) -> str:
+        newest = await self._list({"limit": 1})
+        return f"Its newest application is {newest[0].name}." if newest else "It lists no application yet."
 
     async def close(self) -> None:
         await self._http.close()

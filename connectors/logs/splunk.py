@@ -3,22 +3,24 @@
 import json
 from collections.abc import Sequence
 from datetime import UTC, datetime, timedelta
+from http import HTTPStatus
 from typing import Annotated, Any, Literal
 
 from pydantic import BeforeValidator, Field, SecretStr
 
 from agents.ports import UpstreamError
 from agents.redaction.masking import redact
-from connectors.common.http import Reply, reading_reply
+from connectors.common.http import Reply, UntrustedCertificateError, reading_reply
 from connectors.common.network import Network
 from connectors.common.settings import one_or_more
-from connectors.logs.aggregator import ERROR_PREFIX, ERROR_WORDS, Aggregator, AggregatorSettings, fragments_of
+from connectors.logs.aggregator import ERROR_WORDS, Aggregator, AggregatorSettings, fragments_of
 from connectors.logs.records import Record
 from connectors.logs.search import LARGEST_PAGE_BYTES, Page, Search
 
 _SERVICE = "Splunk"
 _EXPORT = "/services/search/v2/jobs/export"
-_ERROR_TERMS = " OR ".join(f'"{term}"' for term in (*ERROR_WORDS, f"{ERROR_PREFIX}*"))
+# A term is a whole segment, so "error" alone would miss KeyError.
+_ERROR_TERMS = " OR ".join(f'"{term}"' for term in (*ERROR_WORDS, "*error", "*exception"))
 # `_time` is exported in the account's own zone, by a name such as IST. A copy of it stays a number.
 _COLUMNS = "eval epoch=_time | fields epoch, source, _raw"
 
@@ -30,6 +32,8 @@ class SplunkSettings(AggregatorSettings):
     token: SecretStr | None = None
     index: Annotated[tuple[IndexName, ...], BeforeValidator(one_or_more)] = Field(default=("*",), min_length=1)
     host_field: str = Field(default="host", pattern=r"^[A-Za-z_][A-Za-z0-9_.]*$")
+    fingerprint: str = Field(default="", pattern=r"^([0-9A-Fa-f]{2}:?){32}$")
+    """SHA-256 of the one certificate to accept. The stock one names no host, and any Splunk can sign another."""
 
 
 class SplunkSource(Aggregator):
@@ -40,11 +44,13 @@ class SplunkSource(Aggregator):
         token = settings.token.get_secret_value().strip() if settings.token else ""
         if not token and not settings.user:
             raise ValueError("it needs `token`, or `user` and `password`")
-        super().__init__(_SERVICE, settings, network, token and f"Bearer {token}")
+        if settings.fingerprint and not settings.url.startswith("https:"):
+            raise ValueError("`fingerprint` needs an https `url`")
+        super().__init__(_SERVICE, settings, network, token and f"Bearer {token}", settings.fingerprint)
         self._settings = settings
         self._indexes = " OR ".join(f'index="{index}"' for index in settings.index)
 
-    async def check(self) -> None:
+    async def check(self) -> str:
         """Splunk answers with no events, and no error, for an index that is absent or closed to the account."""
         field = self._settings.host_field
         page = await self._export(f'search ({self._indexes}) {field}="*" | head 1 | {_COLUMNS}', earliest_time="-24h")
@@ -52,6 +58,7 @@ class SplunkSource(Aggregator):
             raise UpstreamError(
                 "rejected", "Splunk shows ARIA no event from the last day; check `index`, `host_field` and its role."
             )
+        return f"Its newest event is in {page.records[0].path}, at {page.records[0].time:%Y-%m-%d %H:%M} UTC."
 
     def _describe(self, hosts: Sequence[str], search: Search) -> str:
         # No host or fragment holds a character that can end a quoted string or start a macro.
@@ -70,8 +77,14 @@ class SplunkSource(Aggregator):
         return Page(page.records[: search.limit], page.has_more or len(page.records) > search.limit, page.gaps)
 
     async def _export(self, spl: str, **times: str) -> Page:
-        form = {"search": spl, "output_mode": "json", **times}
-        reply = await self._http.request("POST", _EXPORT, data=form, most_bytes=LARGEST_PAGE_BYTES)
+        # Each preview of a `tail` repeats its rows, and those would use up the reply.
+        form = {"search": spl, "output_mode": "json", "preview": "false", **times}
+        try:
+            reply = await self._http.request("POST", _EXPORT, data=form, accept=(404,), most_bytes=LARGEST_PAGE_BYTES)
+        except UntrustedCertificateError as error:
+            raise UpstreamError(error.failure, f"{error} For Splunk's stock one, set `fingerprint`.") from None
+        if reply.status == HTTPStatus.NOT_FOUND:
+            raise UpstreamError("rejected", "No search API answers; `url` needs port 8089 of Splunk 9.0.2 or later.")
         with reading_reply(_SERVICE):
             return _read_stream(reply)
 

@@ -44,7 +44,7 @@ def jaeger(tmp_path_factory):
             return sum(len(trace["spans"]) for trace in json.load(reply)["data"] or ()) == 2 * len(SECONDS)
 
     # Without the variable it would trace itself, to the default agent's port.
-    with running(command, tmp_path_factory.mktemp("jaeger"), f"{url}/api/services", {"JAEGER_DISABLED": "true"}):
+    with running(command, tmp_path_factory.mktemp("jaeger"), f"{url}/api/v3/services", {"JAEGER_DISABLED": "true"}):
         body = json.dumps([span for second in SECONDS for span in zipkin_spans(second)]).encode()
         collector = f"http://{addresses['collector.zipkin.host-port']}/api/v2/spans"
         wait_until(lambda: fetch(Request(collector, body, {"Content-Type": "application/json"}), timeout=30)).close()
@@ -60,10 +60,10 @@ async def read(url, seconds, *entities):
 
 
 async def test_a_trace_comes_back_whole_with_its_parents_and_errors(jaeger):
-    one, two = f"{1:016x}", f"{2:016x}"
+    trace, one, two = f"{1:032x}", f"{1:016x}", f"{2:016x}"
     assert sorted(await read(jaeger, 5, "Orders & Co", "cdp-worker-03")) == [
-        Span(one, one, "", "front", "pay", pytest.approx(START + 1.001, abs=1e-6), 9.0),
-        Span(one, two, one, "orders & co", "pay", pytest.approx(START + 1.002, abs=1e-6), 2.5, is_error=True),
+        Span(trace, one, "", "front", "pay", pytest.approx(START + 1.001, abs=1e-6), 9.0),
+        Span(trace, two, one, "orders & co", "pay", pytest.approx(START + 1.002, abs=1e-6), 2.5, is_error=True),
     ]
 
 

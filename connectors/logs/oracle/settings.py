@@ -10,6 +10,10 @@ class OracleSettings(Section):
     hosts: tuple[str, ...] = Field(min_length=1)
     """Globs for what tickets and logs call this database or its hosts. None of them is ever connected to."""
     dsn: str = Field(min_length=1)
+    root_dsn: str | None = Field(default=None, min_length=1)
+    """Where `dsn` is a pluggable database: its container's root, whose alert log has the instance's own messages."""
+    thick: bool = False
+    """Use Oracle's client libraries, which Native Network Encryption and old passwords need."""
     user: str = Field(min_length=1)
     password: SecretStr
     most_records: int = Field(default=5_000, ge=1, le=50_000)

@@ -1,23 +1,20 @@
-from collections.abc import AsyncIterator, Callable, Iterator, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
-from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from collections.abc import AsyncIterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from datetime import UTC, datetime, timedelta
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from agents.common.wording import counted
 from agents.models import LogQuery, Window
-from agents.ports import LogFile, LogListing, LogSource, UpstreamError
+from agents.ports import LogListing, LogSource, UpstreamError
 from connectors.common import host_globs
-from connectors.common.http import reading_reply
 from connectors.common.network import Network
-from connectors.logs import snapshots
-from connectors.logs.oracle import alert_log, state
+from connectors.logs.oracle import alert_log
+from connectors.logs.oracle.reading import GRANTS, Reading, container_of, lack_in, prove_grant
 from connectors.logs.oracle.settings import OracleSettings
 
 if TYPE_CHECKING:
     from connectors.logs.oracle.session import Session
-
-_GRANTS = ("SYS.V_$DIAG_ALERT_EXT", "SYS.GV_$SESSION", "SYS.DBA_TABLESPACE_USAGE_METRICS", "SYS.DBA_TABLESPACES")
 
 
 class OracleSource(LogSource):
@@ -27,8 +24,12 @@ class OracleSource(LogSource):
     def __init__(self, settings: OracleSettings, network: Network) -> None:
         if find_spec("oracledb") is None:
             raise ValueError('it needs the Oracle driver; run pip install ".[oracle]"')
-        if "@" in settings.dsn:
+        if "@" in settings.dsn + (settings.root_dsn or ""):
             raise ValueError("`dsn` should be like db-01:1521/ORDERS, with the account in `user` and `password`")
+        if settings.thick:
+            from connectors.logs.oracle.session import use_client_libraries
+
+            use_client_libraries()
         self._settings = settings
         self._network = network
 
@@ -42,84 +43,30 @@ class OracleSource(LogSource):
     async def open(self, query: LogQuery) -> AsyncIterator[LogListing]:
         if not self.serves(query.target.name):
             raise UpstreamError("rejected", "That name is not among the `hosts` of the oracle source.")
-        async with self._connected() as session:
-            listing = await _Reading(session, self._settings, query).listing()
-        yield listing
+        async with self._connected(self._settings.dsn) as session:
+            reading = Reading(self._settings, query)
+            await reading.read(session)
+        if dsn := self._settings.root_dsn:
+            with reading.part("the root"):
+                async with self._connected(dsn) as session:
+                    await reading.read_alert_log(session, f"{alert_log.VIEW} of the root")
+        yield reading.listing()
 
-    async def check(self) -> None:
-        async with self._connected() as session:
-            for view in _GRANTS:
-                try:
-                    await session.rows(f"SELECT 1 FROM {view} WHERE 1 = 0")
-                except UpstreamError as error:
-                    if error.failure != "forbidden":
-                        raise
-                    raise UpstreamError("forbidden", f"ARIA's Oracle account needs SELECT on {view}.") from None
+    async def check(self) -> str:
+        settings, end = self._settings, datetime.now(UTC)
+        last_day, said = alert_log.statement(Window(start=end - timedelta(days=1), end=end), (), 100), []
+        for dsn in filter(None, [settings.dsn, settings.root_dsn]):
+            async with self._connected(dsn) as session:
+                for view in GRANTS.values() if dsn == settings.dsn else [GRANTS[alert_log.VIEW]]:
+                    for name in view:
+                        await prove_grant(session, name)
+                if dsn == settings.dsn and (lack := lack_in(await container_of(session), settings, True)):
+                    said.append(lack)
+                count = len(await session.rows(*last_day))
+                said.insert(0, f"read {counted(count, 'record')} of the last day's alert log at {dsn}")
+        return f"It {'; '.join(said)}."
 
-    def _connected(self) -> AbstractAsyncContextManager["Session"]:
+    def _connected(self, dsn: str) -> AbstractAsyncContextManager["Session"]:
         from connectors.logs.oracle.session import connected  # The driver is an extra.
 
-        return connected(self._settings, self._network)
-
-
-@dataclass
-class _Reading:
-    """Each view needs its own grant, so one that fails must not cost the others."""
-
-    session: "Session"
-    settings: OracleSettings
-    query: LogQuery
-    _files: list[LogFile] = field(default_factory=list)
-    _asked: list[str] = field(default_factory=list)
-    _gaps: list[str] = field(default_factory=list)
-    _failures: list[UpstreamError] = field(default_factory=list)
-
-    async def listing(self) -> LogListing:
-        # The alert log goes last: it is the slow one, and a timeout costs the connection.
-        if snapshots.is_current(self.query.window):
-            await self._read_state("GV$SESSION", state.BLOCKERS, state.blockers)
-            await self._read_state("DBA_TABLESPACE_USAGE_METRICS", state.TABLESPACES, state.tablespaces)
-        await self._read_alert_log()
-        if len(self._failures) == len(self._asked):
-            raise self._failures[0]
-        return LogListing(self._files, ", ".join(self._asked), "; ".join(self._gaps))
-
-    async def _read_state(self, view: str, sql: str, describe: Callable[[Sequence[Any]], list[str]]) -> None:
-        with self._part(view):
-            lines, now = describe(await self.session.rows(sql)), datetime.now(UTC)
-            if len(lines) > state.MOST_ROWS:
-                self._gaps.append(f"{view}: kept the worst {state.MOST_ROWS}")
-            records = [(now, line) for line in lines[: state.MOST_ROWS]]
-            self._files.append(LogFile.of_records(self.query.target.name, view, records, is_failed_run=True))
-
-    async def _read_alert_log(self) -> None:
-        most, sample, baseline = self.settings.most_records, self.settings.baseline_records, self.query.baseline
-        records: list[tuple[datetime, str]] = []
-        with self._part(alert_log.VIEW):
-            rows = await self._alert_rows(self.query.window, most + 1)
-            records = alert_log.records(rows[:most])
-            if len(rows) > most:
-                self._gaps.append(
-                    f"too many alert log records: kept {most:,}, errors first and then the nearest in time"
-                )
-        if not records:
-            return
-        if baseline and sample:
-            with self._part("baseline"):
-                earlier = alert_log.records(await self._alert_rows(baseline, sample))
-                # The two queries overlap by a second.
-                records += [record for record in earlier if record[0] < records[0][0]]
-        self._files.append(LogFile.of_records(self.query.target.name, alert_log.VIEW, records))
-
-    async def _alert_rows(self, window: Window, most: int) -> list[Any]:
-        return await self.session.rows(*alert_log.statement(window, self.query.words, most))
-
-    @contextmanager
-    def _part(self, name: str) -> Iterator[None]:
-        self._asked.append(name)
-        try:
-            with reading_reply("Oracle"):
-                yield
-        except UpstreamError as error:
-            self._failures.append(error)
-            self._gaps.append(f"{name}: {str(error).rstrip('.')}")
+        return connected(self._settings, dsn, self._network)

@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from contextlib import ExitStack, asynccontextmanager
+from typing import TypeVar
 
 from asyncssh import SSHClientConnection
 
@@ -13,6 +14,7 @@ from connectors.common.network import Network
 from connectors.logs.ssh.settings import SshAccess
 from connectors.logs.ssh.sign_in import Account, Server, read_key
 
+Seen = TypeVar("Seen")
 Route = list[tuple[Account, Server]]
 
 _HOSTS_CHECKED = 3
@@ -39,21 +41,23 @@ class Dialer:
         listed = await asyncio.to_thread(self._account.host_keys.names)
         return sorted({host.lower() for host in (*globs, *listed) if admits(globs, host)})
 
-    async def check(self, globs: Sequence[str], check_host: Callable[[Target], Awaitable[None]]) -> None:
-        """One host that lets ARIA in proves the settings. Another may simply be down."""
-        failures = []
-        for host in (await self.known_hosts(globs))[:_HOSTS_CHECKED]:
+    async def check(self, globs: Sequence[str], look: Callable[[Target], Awaitable[Seen]]) -> dict[str, Seen]:
+        """What `look` saw on each of a few hosts. One that lets ARIA in proves the settings; another may be down."""
+        seen, failures = {}, []
+
+        async def try_host(host: str) -> None:
             try:
-                await check_host(Target(name=host))
+                seen[host] = await look(Target(name=host))
             except UpstreamError as error:
                 failures.append(error)
-            else:
-                return
-        if failures:
+
+        await asyncio.gather(*map(try_host, (await self.known_hosts(globs))[:_HOSTS_CHECKED]))
+        if failures and not seen:
             raise failures[0]
-        if route := await self._first_hops():
+        if not seen and (route := await self._first_hops()):
             async with self._connected(route):
                 pass
+        return dict(sorted(seen.items()))
 
     async def _route_to(self, target: Target) -> Route:
         server = await self._account.trusted(target.name, target.name, target.address or target.name)

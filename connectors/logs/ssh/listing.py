@@ -19,6 +19,7 @@ MAX_FILES = 500
 MAX_FOLDERS = 2_000
 MAX_ENTRIES = 100_000
 FOLDERS_AT_ONCE = 16
+_ACL = "give ARIA's account an ACL with setfacl"
 WILDCARD = re.compile(rb"[*?\[]")
 EVERYTHING = (b"**", b"*")
 
@@ -53,7 +54,8 @@ async def list_logs(session: Session, settings: SshSettings) -> LogListing:
         left_out.append("some folders, as `paths` covers too much to list")
     if problems:
         others = f" and {len(problems) - 3} more" if len(problems) > 3 else ""
-        left_out.append(f"could not read {', '.join(printable(path) for path, _ in problems[:3])}{others}")
+        mend = f" ({_ACL})" if any(error.failure == "forbidden" for _, error in problems) else ""
+        left_out.append(f"could not read {', '.join(printable(path) for path, _ in problems[:3])}{others}{mend}")
     files = [_log_file(session, entry, settings.timezone) for entry in readable]
     return LogListing(
         files,

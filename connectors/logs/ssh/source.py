@@ -37,5 +37,5 @@ class SshSource(LogSource):
         async with self._client.logs_of(target, query.window) as listing:
             yield listing
 
-    async def check(self) -> None:
-        await self._client.dialer.check(self._settings.hosts, self._client.check_host)
+    async def check(self) -> str:
+        return await self._client.check()

@@ -1,4 +1,4 @@
-"""Jaeger, through the query API that its own UI uses."""
+"""Jaeger, through version 3 of its query API."""
 
 from connectors.telemetry.jaeger.source import JaegerSettings, JaegerSource
 

@@ -1,20 +1,25 @@
 """Samples whole traces from all over a window. Jaeger answers a search with its newest, so the window is sliced."""
 
 import asyncio
+import json
 import logging
 import math
 from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from http import HTTPStatus
 from itertools import pairwise, zip_longest
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
+from pydantic.alias_generators import to_camel
 
 from agents.common.events import log_event
-from agents.models import SignalQuery, Span
+from agents.common.wording import counted
+from agents.models import SignalQuery, Span, Window
 from agents.ports import SignalSource, UpstreamError
 from connectors.common.http import reading_reply
 from connectors.common.network import Network
-from connectors.telemetry.jaeger.spans import spans_of
+from connectors.telemetry.jaeger.spans import traces_of
 from connectors.telemetry.signal_servers import LARGEST_REPLY_BYTES, SignalServerSettings, elapsed_part, quotable
 
 _SERVICE = "Jaeger"
@@ -49,21 +54,24 @@ class JaegerSource(SignalSource):
         if start >= end or not query.entities or not (services := await self._services_among(query.entities)):
             return ()
         slices = _slices(start, end, max(1, min(_MOST_SEARCHES, self._most_traces) // len(services)))
-        searches: list[dict[str, str | int]] = [
-            {"service": service, "start": since, "end": until} for since, until in slices for service in services
-        ]
-        limit = math.ceil(self._most_traces / len(searches))
-        return self._in_turns(await self._search_all([search | {"limit": limit} for search in searches]))
+        limit = math.ceil(self._most_traces / (len(slices) * len(services)))
+        searches = [_search_for(service, *edges, limit) for edges in slices for service in services]
+        return self._in_turns(await self._search_all(searches))
 
-    async def check(self) -> None:
-        if not await self._services():
+    async def check(self) -> str:
+        if not (services := await self._services()):
             raise UpstreamError("rejected", "Jaeger knows no service; check `url`, and that traces reach it.")
+        traces = await self._traces(_search_for(services[0], *elapsed_part(Window()), limit=1))
+        found = f"a trace of {counted(len(traces[0]), 'span')}" if traces else "no trace"
+        return f"It knows {counted(len(services), 'service')}; {quotable(services[0])} has {found} in the last hour."
 
     async def close(self) -> None:
         await self._http.close()
 
     async def _services(self) -> list[str]:
-        return [name for name in await self._get("/api/services") if isinstance(name, str)]
+        reply = await self._http.request("GET", "/api/v3/services", most_bytes=LARGEST_REPLY_BYTES)
+        with reading_reply(_SERVICE):
+            return [name for name in reply.json().get("services") or () if isinstance(name, str)]
 
     async def _services_among(self, entities: Sequence[str]) -> list[str]:
         """In Jaeger's own spelling, so no text from a ticket is ever sent."""
@@ -74,7 +82,7 @@ class JaegerSource(SignalSource):
             self._note(f"{len(services)} services were named; searched the first {_MOST_SERVICES}.")
         return services[:_MOST_SERVICES]
 
-    async def _search_all(self, searches: Sequence[Mapping[str, str | int]]) -> list[list[Trace]]:
+    async def _search_all(self, searches: Sequence[Mapping[str, str]]) -> list[list[Trace]]:
         """Under one timeout, and what came in time is kept."""
         pages: dict[int, list[Trace]] = {}
         failures: list[UpstreamError] = []
@@ -82,9 +90,7 @@ class JaegerSource(SignalSource):
         async def search(number: int) -> None:
             try:
                 async with self._slots:
-                    traces = await self._get("/api/traces", searches[number])
-                with reading_reply(_SERVICE):
-                    pages[number] = [spans for trace in traces if (spans := spans_of(trace))]
+                    pages[number] = await self._traces(searches[number])
             except UpstreamError as error:
                 failures.append(error)
 
@@ -99,18 +105,20 @@ class JaegerSource(SignalSource):
             self._note(f"{len(searches) - len(pages)} of {len(searches)} searches failed. {failures[0]}")
         return [pages[number] for number in sorted(pages)]
 
-    async def _get(self, path: str, params: Mapping[str, str | int] | None = None) -> list[Any]:
-        reply = await self._http.request("GET", path, params=params, most_bytes=LARGEST_REPLY_BYTES)
+    async def _traces(self, search: Mapping[str, str]) -> list[Trace]:
+        reply = await self._http.request(
+            "GET", "/api/v3/traces", params=search, accept=(404,), most_bytes=LARGEST_REPLY_BYTES
+        )
+        if reply.status == HTTPStatus.NOT_FOUND:  # It is how Jaeger says that there are none.
+            return []
+        if reply.is_cut:
+            raise UpstreamError("rejected", "Jaeger sent more than ARIA reads in one reply.")
         with reading_reply(_SERVICE):
-            body = reply.json()
-            if not isinstance(data := body["data"] or [], list):
-                raise TypeError("not a list")
-            if errors := body.get("errors"):
-                said = f"Jaeger said: {quotable(errors[0]['msg'])}."
-                if not data:
-                    raise UpstreamError("rejected", said)
-                self._note(said)
-            return data
+            # Jaeger 1 streams, an object to a line, and a failure can come last.
+            chunks = [json.loads(line) for line in reply.body.splitlines() if line.strip()]
+            if errors := [chunk["error"]["message"] for chunk in chunks if "error" in chunk]:
+                raise UpstreamError("rejected", f"Jaeger said: {quotable(errors[0])}.")
+            return traces_of(each for chunk in chunks for each in chunk["result"].get("resourceSpans") or ())
 
     def _in_turns(self, pages: list[list[Trace]]) -> list[Span]:
         """One trace from each search, and round again, so that a limit thins the whole window evenly."""
@@ -130,8 +138,15 @@ class JaegerSource(SignalSource):
         log_event("signals_incomplete", logging.WARNING, source=self.name, reason=reason)
 
 
-def _slices(start: float, end: float, count: int) -> list[tuple[int, int]]:
-    """In microseconds. They come interleaved, so that the first few to be answered already span the window."""
-    edges = [round((start + (end - start) * number / count) * 1e6) for number in range(count + 1)]
-    slices = list(pairwise(edges))
+def _slices(start: float, end: float, count: int) -> list[tuple[float, float]]:
+    """They come interleaved, so that the first few to be answered already span the window."""
+    slices = list(pairwise(start + (end - start) * number / count for number in range(count + 1)))
     return [each for offset in (3, 1, 2, 0) for each in slices[offset::4]]
+
+
+def _search_for(service: str, start: float, end: float, limit: int) -> dict[str, str]:
+    """Under the names that each version knows: they have changed twice, and others are ignored."""
+    since, until = (f"{datetime.fromtimestamp(edge, UTC):%Y-%m-%dT%H:%M:%S.%f}Z" for edge in (start, end))
+    search = {"service_name": service, "start_time_min": since, "start_time_max": until, "search_depth": str(limit)}
+    search |= {to_camel(name): value for name, value in search.items()} | {"num_traces": str(limit)}
+    return {f"query.{name}": value for name, value in search.items()}

@@ -38,6 +38,10 @@ class Entity:
         return bool(re.fullmatch(self.as_pod if "pod" in label else self.as_host, value, re.IGNORECASE))
 
 
+class Anything(Entity):
+    as_host = as_pod = ".+"
+
+
 def entities_of(names: Iterable[str]) -> list[Entity]:
     usable = {name.lower(): name for name in names if 0 < len(name) <= _LONGEST_NAME and name.isprintable()}
     return [Entity(name) for name in usable.values()][:_MOST_ENTITIES]

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import math
 import time
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,7 +13,7 @@ from agents.models import Series, SignalQuery
 from agents.ports import SignalSource, UpstreamError
 from connectors.common.http import reading_reply
 from connectors.common.network import Network
-from connectors.telemetry.prometheus.names import Entity, entities_of, own_name, owners
+from connectors.telemetry.prometheus.names import Anything, Entity, entities_of, own_name, owners
 from connectors.telemetry.prometheus.settings import PrometheusSettings
 from connectors.telemetry.prometheus.templates import filled, needs_names
 from connectors.telemetry.signal_servers import LARGEST_REPLY_BYTES, elapsed_part, quotable
@@ -63,12 +63,17 @@ class PrometheusSource(SignalSource):
             self._note(str(failure))
         return series
 
-    async def check(self) -> None:
+    async def check(self) -> str:
         """Runs every template for an instant, so that a mistake in one is found before an incident."""
-        now = int(time.time())
+        now, counts = _Range(int(time.time()), int(time.time()), 1), Counter[str]()
         for metric, templates in self._settings.templates.items():
             for template in templates:
-                await self._run(metric, template, [Entity("aria-doctor")], _Range(now, now, 1))
+                # The line ends before the bracket does, in case the template ends in a comment.
+                found = await self._run(metric, f"count({template}\n)", [Anything("")], now)
+                counts[metric] += round(sum(count for _, points in found for count in points.values()))
+        if not counts.total():
+            raise UpstreamError("rejected", "No query finds any series; check `queries`, `tenant` and the exporters.")
+        return f"Series now: {', '.join(f'{count:,} of {metric}' for metric, count in counts.items())}."
 
     async def close(self) -> None:
         await self._http.close()

@@ -57,3 +57,23 @@ async def test_a_cut_is_reported_and_keeps_the_first_error(monkeypatch, calm_row
     listing, files = await read_workspace(Workspace([row(PLANTED), *calm]))
     assert files["kernel"].count(PLANTED) == 1
     assert ("too many records: kept 3" in listing.left_out) == is_cut
+
+
+async def test_a_table_that_the_workspace_lacks_is_no_gap():
+    absent = {"message": "'where' operator: Failed to resolve table or column expression named 'ADFActivityRun'"}
+    error = {"code": "PartialError", "details": [{"code": "EngineError", "innererror": absent}]}
+    listing, _ = await read_workspace(Workspace([row(PLANTED)], partial_error=error))
+    assert listing.left_out == ""
+
+
+async def test_an_exception_logged_at_info_is_kept_from_a_flood(monkeypatch):
+    monkeypatch.setattr(search, "MOST_RECORDS", 3)
+    flood = [row("polling", OPENED + timedelta(seconds=number), "info") for number in range(9)]
+    _, files = await read_workspace(Workspace([row("KeyError: 'id'", OPENED - timedelta(minutes=20), "info"), *flood]))
+    assert "KeyError" in files["kernel"]
+
+
+async def test_the_check_fails_for_an_account_that_sees_no_record():
+    async with Workspace().source(one_attempt()) as source:
+        with pytest.raises(UpstreamError, match="shows no record"):
+            await source.check()

@@ -55,10 +55,11 @@ async def test_could_not_look_says_why_and_holds_no_secret(stand_in, behaviour):
 
 
 @pytest.mark.parametrize(("stand_in", "behaviour"), cases("records", "refused"))
-async def test_the_check_passes_only_with_good_credentials(stand_in, behaviour):
+async def test_the_check_says_what_it_saw_and_passes_only_with_good_credentials(stand_in, behaviour):
     async with stand_in(behaviour, Network(NetworkSettings(attempts=1))) as (source, _):
         try:
-            await source.check()
+            said = await source.check()
+            assert source.name == "files" or said.endswith(".")
             outcome = "records"
         except UpstreamError as error:
             outcome = error.failure

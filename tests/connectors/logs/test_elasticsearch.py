@@ -22,7 +22,8 @@ def holding(document):
     [
         ({"timed_out": True}, "the search ran out of time on the server"),
         ({"_shards": {"total": 4, "failed": 1}}, "1 of 4 shards failed"),
-        ({"_clusters": {"total": 2, "skipped": 1}}, "1 of the remote clusters did not answer"),
+        ({"_clusters": {"total": 2, "skipped": 1}}, "1 of the remote clusters did not answer in full"),
+        ({"_clusters": {"total": 2, "skipped": 0, "partial": 1}}, "1 of the remote clusters did not answer in full"),
     ],
 )
 async def test_a_partial_200_is_reported_as_partial(overrides, left_out):

@@ -1,6 +1,8 @@
 import subprocess
 import sys
+from unittest.mock import MagicMock
 
+import oracledb
 import pytest
 
 from agents.models import Target
@@ -48,7 +50,7 @@ async def test_a_cut_alert_log_says_so():
 async def test_words_are_only_ever_bound_and_every_statement_is_a_select():
     connection, word = Connection(), "x') > 0; DROP TABLE t -- :y {z}"
     await fetch(connection, words=(word, ""), window=window_ending(0))
-    assert [sql.split()[0] for sql, _ in connection.calls] == ["SELECT"] * 3
+    assert [sql.split()[0] for sql, _ in connection.calls] == ["SELECT"] * 4
     sql, binds = connection.calls[-1]
     assert ("DROP" in sql, binds["word0"], "word1" in binds) == (False, word, False)
 
@@ -89,6 +91,7 @@ async def test_a_missing_grant_costs_only_its_own_view():
     listing, texts = await fetch(connection, window=window_ending(0))
     assert list(texts) == ["DBA_TABLESPACE_USAGE_METRICS", ALERT_LOG]
     assert [gap.partition(":")[0] for gap in listing.left_out.split("; ")] == ["GV$SESSION", "baseline"]
+    assert "needs SELECT on SYS.GV_$SESSION" in listing.left_out
 
 
 async def test_a_slow_alert_log_leaves_the_rest():
@@ -125,3 +128,42 @@ def test_a_password_has_no_place_in_the_dsn():
 def test_reading_settings_does_not_import_the_driver():
     check = "import sys, connectors.logs.oracle; sys.exit('oracledb' in sys.modules)"
     assert subprocess.run([sys.executable, "-c", check], check=False).returncode == 0
+
+
+async def test_a_pluggable_database_is_read_in_part_until_its_root_is_read_too():
+    stuck = "ORA-00257: Archiver error"
+    listing, _ = await fetch(Connection([alert(-2, FULL)], container=3))
+    assert "set `root_dsn`" in listing.left_out
+    root = {"root_dsn": "127.0.0.1/ROOT", "root": Connection([alert(-3, stuck), alert(-2, FULL)], container=1)}
+    listing, texts = await fetch(Connection([alert(-2, FULL)], container=3), root)
+    assert ([text.count(FULL) for text in texts.values()], listing.left_out) == ([1, 0], "")
+    assert stuck in texts[f"{ALERT_LOG} of the root"]
+
+
+@pytest.mark.parametrize("code", ["DPY-3001", "DPY-3015"])
+async def test_what_the_thin_driver_cannot_do_names_the_setting(code):
+    with (
+        source_over(Connection(), connect_error=f"DPY-6005: cannot connect to database.\n{code}: no") as source,
+        pytest.raises(UpstreamError, match="`thick: true`"),
+    ):
+        await source.check()
+
+
+async def test_thick_mode_reads_through_the_drivers_blocking_calls(monkeypatch):
+    connection, modes = MagicMock(spec=oracledb.Connection), []
+    cursor = connection.cursor.return_value.__enter__.return_value
+    cursor.fetchall.side_effect = [[(0,)], [alert(-2, FULL)], []]
+    monkeypatch.setattr(oracledb, "init_oracle_client", lambda: modes.append("thick"))
+    monkeypatch.setattr(oracledb, "is_thin_mode", lambda: not modes)
+    monkeypatch.setattr(oracledb, "connect", lambda dsn, user, password: connection)
+    _, texts = await fetch(Connection(), {"thick": True})
+    assert (FULL in texts[ALERT_LOG], connection.call_timeout, connection.close.called) == (True, 10_000, True)
+
+
+def test_thick_mode_without_the_client_libraries_says_what_to_install(monkeypatch):
+    def fail():
+        raise oracledb.DatabaseError("DPI-1047: Cannot locate a 64-bit Oracle Client library")
+
+    monkeypatch.setattr(oracledb, "init_oracle_client", fail)
+    with pytest.raises(ValueError, match=r"Instant Client.*DPI-1047"):
+        OracleSource(OracleSettings(**SETTINGS, thick=True), Network())

@@ -6,7 +6,8 @@ from connectors.common.network import Network
 from connectors.logs.splunk import SplunkSettings, SplunkSource
 from tests.fakes.sources import PLANTED, SECRET
 from tests.fakes.sources._aggregators import Event, read
-from tests.fakes.sources.splunk import Server, source_over
+from tests.fakes.sources._clouds import closing, one_attempt
+from tests.fakes.sources.splunk import Server, source_over, with_stock_certificate
 
 BARE = {"type": "splunk", "url": "https://127.0.0.1:8089"}
 
@@ -59,3 +60,26 @@ def test_a_bad_setting_is_refused(setting):
 def test_credentials_are_required():
     with pytest.raises(ValueError, match="needs `token`"):
         SplunkSource(SplunkSettings(**BARE), Network())
+
+
+async def test_an_exception_is_kept_from_a_flood_though_its_name_is_one_term():
+    flood = [Event(minute, "INFO polling") for minute in range(9)]
+    _, files, _ = await fetch([Event(-20, "KeyError: 'id'"), *flood], most_records=2)
+    assert "KeyError: 'id'" in files["/var/log/app.log"]
+
+
+async def test_the_stock_certificate_is_accepted_by_its_fingerprint_and_in_no_other_way(tmp_path):
+    server = Server([Event(0, PLANTED)])
+    async with with_stock_certificate(server, tmp_path) as (url, fingerprint):
+
+        async def check(**settings):
+            source = SplunkSource(SplunkSettings(type="splunk", url=url, token=SECRET, **settings), one_attempt())
+            async with closing(source):
+                return await source.check()
+
+        with pytest.raises(UpstreamError, match="stock one, set `fingerprint`"):
+            await check()
+        with pytest.raises(UpstreamError, match="not the one in `fingerprint`"):
+            await check(fingerprint="ab" * 32)
+        assert server.requests == []
+        assert "/var/log/app.log" in await check(fingerprint=fingerprint)

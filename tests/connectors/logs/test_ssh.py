@@ -143,7 +143,10 @@ async def test_tells_could_not_read_from_found_nothing(sshd):
     write(sshd, "audit/audit.log").parent.chmod(0)
     assert (await failure_of(source_for(sshd))).failure == "forbidden"
     write(sshd, "open.log")
-    assert await listed(sshd, "*") == (["open.log"], f"could not read {sshd.logs}/audit, {sshd.logs}/secure")
+    assert await listed(sshd, "*") == (
+        ["open.log"],
+        f"could not read {sshd.logs}/audit, {sshd.logs}/secure (give ARIA's account an ACL with setfacl)",
+    )
 
 
 @pytest.mark.parametrize(

@@ -132,3 +132,17 @@ async def test_a_preset_finds_the_platforms_logs_and_nothing_beside_them(sshd, t
 def test_a_bad_setting_says_what_is_allowed(sshd, settings, complaint):
     with pytest.raises(ValidationError, match=complaint):
         SshSettings(**sshd.source(**settings))
+
+
+async def test_the_check_counts_the_files_and_fails_for_a_path_that_matches_nothing(sshd):
+    (sshd.logs / "app.log").write_text("INFO up")
+    good, typo = f"{sshd.logs}/*.log", f"{sshd.logs}/*.lgo"
+
+    def check(hosts, *paths):
+        return SshSource(SshSettings(**sshd.source(hosts=hosts, paths=paths))).check()
+
+    assert await check(["127.0.0.1"], good) == "It sees 1 file on 127.0.0.1."
+    assert (await check(["127.0.0.*"], good, typo)).endswith(f"; nothing readable matches {typo}.")
+    for hosts, paths in ((["127.0.0.1"], [good, typo]), (["127.0.0.*"], [typo])):
+        with pytest.raises(UpstreamError, match=r"nothing readable matches .*lgo"):
+            await check(hosts, *paths)

@@ -1,6 +1,7 @@
 import asyncio
 import time
 from collections import Counter
+from datetime import datetime
 
 import pytest
 from aiohttp import web
@@ -8,26 +9,27 @@ from aiohttp import web
 from agents.models import SignalQuery, Span, Window
 from agents.ports import UpstreamError
 from connectors.common.network import NetworkSettings
-from connectors.telemetry.jaeger.spans import spans_of
+from connectors.telemetry.jaeger.spans import traces_of
 from tests.fakes.sources import WINDOW
 from tests.fakes.sources._signals import Jaeger
 
 START = WINDOW.start.timestamp()
-PROCESSES = {"p1": {"serviceName": "Front"}, "p2": {"serviceName": "orders"}}
 
 
 def trace(second, **changes):
-    def span(span_id, process, references):
-        times = {"startTime": int((START + second) * 1e6), "duration": 2500}
-        ids = {"traceID": f"t{second}", "spanID": span_id, "processID": process, "references": references}
-        return ids | times | {"operationName": "GET /"}
+    def resource(service, **span):
+        start = int(START + second) * 10**9
+        times = {"startTimeUnixNano": str(start), "endTimeUnixNano": str(start + 2_500_000)}
+        spans = [{"traceId": f"t{second}", "name": "GET /"} | times | span]
+        named = {"attributes": [{"key": "service.name", "value": {"stringValue": service}}]}
+        return {"resource": named, "scopeSpans": [{"spans": spans}]}
 
-    spans = [span("a", "p1", None), span("b", "p2", [reference("CHILD_OF", "a", f"t{second}")]) | changes]
-    return {"traceID": f"t{second}", "spans": spans, "processes": PROCESSES}
+    return [resource("Front", spanId="a"), resource("orders", **{"spanId": "b", "parentSpanId": "a"} | changes)]
 
 
-def reference(kind, span_id, trace_id="t0"):
-    return {"refType": kind, "traceID": trace_id, "spanID": span_id}
+def spans_of(resources):
+    [spans] = traces_of(resources)
+    return spans
 
 
 BUSY_HOUR = [trace(second) for second in range(1, 3600, 5)]
@@ -39,8 +41,7 @@ async def read(server, *entities, **settings):
 
 
 def test_a_trace_becomes_spans_and_one_stored_twice_counts_once():
-    twice = trace(0) | {"spans": trace(0)["spans"] * 2}
-    assert spans_of(twice) == [
+    assert spans_of(trace(0) * 2) == [
         Span("t0", "a", "", "Front", "GET /", START, 2.5),
         Span("t0", "b", "a", "orders", "GET /", START, 2.5),
     ]
@@ -49,36 +50,33 @@ def test_a_trace_becomes_spans_and_one_stored_twice_counts_once():
 @pytest.mark.parametrize(
     ("key", "value", "is_error"),
     [
-        ("error", True, True),
-        ("error", "true", True),
-        ("error", False, False),
-        ("otel.status_code", "ERROR", True),
-        ("otel.status_code", "OK", False),
-        ("http.status_code", 503, True),
-        ("http.response.status_code", "500", True),
-        ("http.status_code", 404, False),
-        ("retries", 500, False),
+        ("error", {"boolValue": True}, True),
+        ("error", {"stringValue": "true"}, True),
+        ("error", {"boolValue": False}, False),
+        ("http.status_code", {"intValue": "503"}, True),
+        ("http.response.status_code", {"stringValue": "500"}, True),
+        ("http.status_code", {"intValue": "404"}, False),
+        ("retries", {"intValue": "500"}, False),
     ],
 )
-def test_tags_mark_errors(key, value, is_error):
-    assert spans_of(trace(0, tags=[{"key": key, "value": value}]))[1].is_error is is_error
+def test_attributes_mark_errors(key, value, is_error):
+    assert spans_of(trace(0, attributes=[{"key": key, "value": value}]))[1].is_error is is_error
+
+
+@pytest.mark.parametrize(("code", "is_error"), [(2, True), ("STATUS_CODE_ERROR", True), (1, False)])
+def test_the_status_marks_errors(code, is_error):
+    assert spans_of(trace(0, status={"code": code}))[1].is_error is is_error
 
 
 @pytest.mark.parametrize(
-    ("references", "parent"),
-    [
-        ([reference("FOLLOWS_FROM", "x"), reference("CHILD_OF", "y")], "y"),
-        ([reference("FOLLOWS_FROM", "x")], "x"),
-        ([reference("CHILD_OF", "x", "another")], ""),
-        ([reference("CHILD_OF", "b")], ""),
-    ],
+    ("given", "parent"), [("AAAAAAAAAAE=", "0000000000000001"), ("AAAAAAAAAAA=", ""), ("b", ""), (None, "")]
 )
-def test_the_parent_is_another_span_of_the_same_trace(references, parent):
-    assert spans_of(trace(0, references=references))[1].parent_id == parent
+def test_the_parent_is_another_span_and_its_id_is_hex(given, parent):
+    assert spans_of(trace(0, parentSpanId=given))[1].parent_id == parent
 
 
 def test_a_secret_in_an_operations_name_is_redacted():
-    assert "hunter2" not in spans_of(trace(0, operationName="GET /login?password=hunter2hunter2"))[1].operation
+    assert "hunter2" not in spans_of(trace(0, name="GET /login?password=hunter2hunter2"))[1].operation
 
 
 @pytest.mark.parametrize("entities", [("front",), ("front", "orders")])
@@ -96,14 +94,17 @@ async def test_only_jaegers_own_services_are_asked_about():
         assert not await source.spans(SignalQuery(entities=("cdp-worker-03", "front&limit=0"), window=WINDOW))
         assert server.requests == []
         assert await source.spans(SignalQuery(entities=("cdp-worker-03", "front"), window=WINDOW))
-    assert {query["service"] for query in server.requests} == {"Front"}
+    assert {query["query.serviceName"] for query in server.requests} == {"Front"}
 
 
 async def test_traces_that_may_still_be_arriving_are_left_alone():
     server = Jaeger(BUSY_HOUR[:1])
     async with server.source() as source:
         await source.spans(SignalQuery(entities=("front",), window=Window()))
-    assert max(int(query["end"]) for query in server.requests) / 1e6 <= time.time() - 15
+    assert (
+        datetime.fromisoformat(max(query["query.startTimeMax"] for query in server.requests)).timestamp()
+        <= time.time() - 15
+    )
 
 
 async def test_the_limit_on_spans_cuts_no_trace(monkeypatch, caplog):
@@ -127,7 +128,7 @@ async def test_searches_that_fail_or_hang_cost_only_their_slices(caplog):
 
 @pytest.mark.parametrize(
     ("body", "cause"),
-    [({"data": None, "errors": [{"msg": "storage is down"}]}, "storage is down"), ({"data": [{}]}, "not its API's")],
+    [({"error": {"message": "storage is down"}}, "storage is down"), ({"data": [{}]}, "not its API's")],
 )
 async def test_failed_searches_are_not_taken_for_an_empty_window(body, cause):
     server = Jaeger(BUSY_HOUR[:1])

@@ -146,3 +146,12 @@ async def test_a_default_can_be_replaced_or_turned_off():
 def test_a_name_may_stand_only_as_a_whole_pattern(template):
     with pytest.raises(ValidationError, match=r"whole of a pattern|empty"):
         PrometheusSettings(type="prometheus", url="http://localhost", queries={"up": template})
+
+
+async def test_the_check_counts_each_metrics_series_and_fails_with_none_at_all():
+    server = Prometheus({'count(node_memory_MemTotal_bytes{instance=~"(?i:.+)"}': [result(7)]})
+    async with server.source() as source:
+        assert await source.check() == "Series now: 0 of cpu, 7 of memory, 0 of disk."
+        server.answers.clear()
+        with pytest.raises(UpstreamError, match="finds any series"):
+            await source.check()

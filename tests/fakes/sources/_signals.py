@@ -1,6 +1,7 @@
 """Stand-ins for Prometheus and Jaeger. Neither runs PromQL or stores anything; tests/real does that."""
 
 from contextlib import asynccontextmanager
+from datetime import datetime
 
 from aiohttp import web
 
@@ -60,28 +61,37 @@ class Jaeger(Server):
     def __init__(self, traces=(), behaviour="records"):
         super().__init__(behaviour)
         self.traces = traces
-        self.app.router.add_get("/api/services", self.services)
-        self.app.router.add_get("/api/traces", self.search)
+        self.app.router.add_get("/api/v3/services", self.services)
+        self.app.router.add_get("/api/v3/traces", self.search)
 
     async def trouble(self, request_number):
         """Tests replace it. What it gives is the reply."""
 
     async def services(self, request):
         self.headers = request.headers
-        names = {process["serviceName"] for trace in self.traces for process in trace["processes"].values()}
-        return web.json_response({"data": sorted(names) or None, "errors": None})
+        names = {_service_of(resource) for trace in self.traces for resource in trace}
+        return web.json_response({"services": sorted(names)} if names else {})
 
     async def search(self, request):
+        """As Jaeger 2.21 does, where `/api/traces` is gone."""
         self.requests.append(query := dict(request.query))
         if (reply := await self.trouble(len(self.requests))) is not None:
             return reply
+        since, until = (datetime.fromisoformat(query[f"query.startTime{end}"]).timestamp() for end in ("Min", "Max"))
         found = [
             trace
             for trace in self.traces
             if any(
-                trace["processes"][span["processID"]]["serviceName"] == query["service"]
-                and int(query["start"]) <= span["startTime"] <= int(query["end"])
-                for span in trace["spans"]
+                _service_of(resource) == query["query.serviceName"]
+                and since <= int(resource["scopeSpans"][0]["spans"][0]["startTimeUnixNano"]) / 1e9 <= until
+                for resource in trace
             )
         ]
-        return web.json_response({"data": found[-int(query["limit"]) :], "errors": None})
+        if not found:
+            return web.json_response({"error": {"httpCode": 404, "message": "No traces found"}}, status=404)
+        resources = [resource for trace in found[-int(query["query.searchDepth"]) :] for resource in trace]
+        return web.json_response({"result": {"resourceSpans": resources}})
+
+
+def _service_of(resource):
+    return resource["resource"]["attributes"][0]["value"]["stringValue"]

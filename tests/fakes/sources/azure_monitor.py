@@ -2,7 +2,7 @@
 
 import re
 from contextlib import asynccontextmanager
-from datetime import datetime
+from datetime import UTC, datetime
 
 from aiohttp import web
 
@@ -42,8 +42,8 @@ class Workspace:
         start, end = map(datetime.fromisoformat, body["timespan"].split("/"))
         most, order = re.search(r"\| top (\d+) by TimeGenerated (asc|desc)$", kql).groups()
         rows = [each for each in self._rows if start <= datetime.fromisoformat(each[0]) <= end]
-        if levels := re.search(r'Level matches regex "([^"]+)"', kql):
-            rows = [each for each in rows if re.search(levels[1], each[1])]
+        if tests := re.search(r'Level matches regex "([^"]+)" or Message matches regex "([^"]+)"', kql):
+            rows = [each for each in rows if re.search(tests[1], each[1]) or re.search(tests[2], each[3])]
         columns = [{"name": name, "type": kind} for name, kind in _COLUMNS.items()]
         table = {
             "name": "PrimaryResult",
@@ -55,5 +55,7 @@ class Workspace:
 
 @asynccontextmanager
 async def stand_in(behaviour, network):
-    async with Workspace([] if behaviour == "nothing" else [row(PLANTED)], behaviour).source(network) as source:
+    async with Workspace(
+        [] if behaviour == "nothing" else [row(PLANTED), row("up", datetime.now(UTC))], behaviour
+    ).source(network) as source:
         yield source, query_for("etl-vm-01")

@@ -32,8 +32,9 @@ def alert(minutes, text, record_id=1):
 class Connection:
     """Each answer is rows, an error's text, or None to hang. The alert log's are given in turn."""
 
-    def __init__(self, alert_log=(), baseline=(), sessions=(), tablespaces=()):
+    def __init__(self, alert_log=(), baseline=(), sessions=(), tablespaces=(), container=0):
         self.answers = {"alert_ext": [alert_log, baseline], "session": [sessions], "tablespace": [tablespaces]}
+        self.answers["from dual"] = [[(container,)]]
         self.calls = []
         self.is_closed = False
 
@@ -53,11 +54,11 @@ class Connection:
 
 
 @contextmanager
-def source_over(connection, network=None, connect_error=None, **settings):
+def source_over(connection, network=None, connect_error=None, root=None, **settings):
     async def connect_async(dsn, **options):
         if connect_error:
             raise oracledb.OperationalError(connect_error)
-        return connection
+        return root if dsn.endswith("ROOT") else connection
 
     with patch("oracledb.connect_async", connect_async):
         yield OracleSource(OracleSettings(**SETTINGS | settings), network or Network(NetworkSettings(attempts=1)))

@@ -2,10 +2,17 @@
 
 import json
 import re
+import ssl
 from contextlib import asynccontextmanager
+from datetime import UTC, datetime, timedelta
 from fnmatch import fnmatchcase
 
 from aiohttp import web
+from aiohttp.test_utils import TestServer
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 
 from bot.sandbox.serving import serve
 from connectors.common.network import Network, NetworkSettings
@@ -79,6 +86,24 @@ async def source_over(server, network=None, **settings):
             yield source
         finally:
             await source.close()
+
+
+@asynccontextmanager
+async def with_stock_certificate(server, folder):
+    """One that names no host. Yields the address, and the fingerprint as OpenSSL prints it."""
+    key, now = ec.generate_private_key(ec.SECP256R1()), datetime.now(UTC)
+    name, day = x509.Name.from_rfc4514_string("CN=SplunkServerDefaultCert"), timedelta(days=1)
+    certificate = x509.CertificateBuilder(name, name, key.public_key(), 1, now - day, now + day).sign(key, SHA256())
+    private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    (folder / "server.pem").write_bytes(certificate.public_bytes(Encoding.PEM) + private)
+    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    tls.load_cert_chain(folder / "server.pem")
+    listening = TestServer(server.app)
+    await listening.start_server(ssl=tls)
+    try:
+        yield str(listening.make_url("")), certificate.fingerprint(SHA256()).hex(":").upper()
+    finally:
+        await listening.close()
 
 
 @asynccontextmanager
