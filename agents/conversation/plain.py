@@ -93,7 +93,8 @@ class _Request:
     async def cause(self) -> Answer:
         finding = self.finding
         where = f" on {finding.culprit}" if finding.culprit else ""
-        verdict = f"{finding.label}{where} ({finding.band} confidence {finding.confidence:.2f})."
+        sureness = "" if finding.given_by else f" ({finding.band} confidence {finding.confidence:.2f})"
+        verdict = f"{finding.label.rstrip('.')}{where}{sureness}."
         return Answer(
             text=" ".join([verdict, finding.explanation, *finding.dissent, *finding.doubts]),
             citations=finding.citations,
@@ -127,6 +128,8 @@ class _Request:
         return Answer(text=text, citations=self._cite(stamped))
 
     async def next_steps(self) -> Answer:
+        if self.finding.given_by:
+            return Answer(text=f"My steps were for a verdict that is rejected. {(await self.cause()).text}")
         rerun = {"will_fail": "A plain rerun will fail again.", "may_help": "A rerun may help."}
         steps = [f"{number}. {step.text}" for number, step in enumerate(self.finding.next_steps, 1)]
         lines = [rerun.get(self.finding.rerun, "I cannot tell whether a rerun helps."), *steps, self.finding.warning]
@@ -143,7 +146,7 @@ class _Request:
     async def other_class(self) -> Answer | None:
         finding, asked = self.finding, self.question.lower()
         suspect = next((name for name, words in _CLASS_WORDS.items() if re.search(rf"\b(?:{words})", asked)), None)
-        if suspect is None or suspect == finding.error_class:
+        if suspect is None or suspect == finding.error_class or finding.given_by:
             return await self.cause() if suspect else None
         if rival := next((rival for rival in finding.rivals if rival.error_class == suspect), None):
             text = f"There is a sign of that ({rival.label}), but it weighs less than the verdict ({finding.label})."

@@ -15,7 +15,7 @@ ARIA = "aria"
 
 Chooser = Literal["signatures", "model", "person"]
 FixState = Literal[
-    "waiting", "forbidden", "rejected", "expired", "superseded", "approved", "not_run",
+    "waiting", "forbidden", "rejected", "expired", "superseded", "withdrawn", "approved", "not_run",
     "running", "unknown", "verifying", "recovered", "still_failing", "cannot_tell",
 ]  # fmt: skip
 
@@ -50,6 +50,20 @@ class Plan(Value):
     parameters: dict[str, ParameterValue]
     action: Action
     chosen_by: Chooser = "signatures"
+    proposed: dict[str, ParameterValue] | None = None
+    """The parameters as ARIA proposed them, once a person has changed them."""
+    changed_by: str = ""
+    changed_by_name: str = ""
+
+    @property
+    def changes(self) -> str:
+        """Such as "downstream from yes to no"."""
+        moved = [(name, old, self.parameters[name]) for name, old in (self.proposed or {}).items()]
+        return ", ".join(f"{name} from {_word(old)} to {_word(new)}" for name, old, new in moved if old != new)
+
+
+def _word(value: ParameterValue) -> str:
+    return ("yes" if value else "no") if isinstance(value, bool) else str(value)
 
 
 class Fix(Value):
@@ -67,6 +81,12 @@ class Fix(Value):
     receipt: str = ""
     detail: str = ""
     """What the platform last said, or why it did not run."""
+
+    @property
+    def summary(self) -> str:
+        """With what a person changed in it."""
+        plan = self.plan
+        return plan.action.summary + (f" ({plan.changed_by_name} changed {plan.changes})" if plan.changes else "")
 
 
 class Acknowledgement(Value):

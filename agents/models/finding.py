@@ -98,6 +98,8 @@ class Finding(Value):
     chart: Chart | None = None
     fix: FixChoice | None = None
     answered_by: Literal["signatures", "model"] = "signatures"
+    given_by: str = ""
+    """The name of the person whose word this is, when it stands in place of a verdict that they rejected."""
 
     @property
     def band(self) -> Band:

@@ -14,6 +14,7 @@ from agents.models.base import Value
 ACKNOWLEDGE, WORK_NOTE = "acknowledge", "work_note"
 TICKET_ACTIONS = (ACKNOWLEDGE, WORK_NOTE)
 
+ASKS_FIRST = "ARIA is set to ask first."
 Outcome = Literal["auto", "approve", "forbid"]
 Review = Literal["none", "upheld", "revised", "disputed", "failed"]
 
@@ -124,7 +125,7 @@ def _by_default(case: Case, fix: Offer | None) -> Ruling:
 
 def _why_a_person(case: Case, fix: Offer | None) -> str:
     limits = {
-        "ARIA is set to ask first (hitm mode).": case.mode != "autonomous",
+        ASKS_FIRST: case.mode != "autonomous",
         "Unattended writes are paused.": case.is_paused,
         "The model advises something of high risk.": case.action == WORK_NOTE and case.has_risky_advice,
     }

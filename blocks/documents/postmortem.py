@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Literal
 
 from agents.models import Finding, Report
 from agents.models.board import Entry
 from agents.models.filing import Document, Part
+from agents.models.truth import Truth
 from blocks.common import phrases
 from blocks.common.kit import sent_length, shortened
 from blocks.documents.work_note import as_written
@@ -26,17 +26,19 @@ class Happening:
 
 @dataclass(frozen=True)
 class Facts:
-    report: Report
+    truth: Truth
     entry: Entry
     concluded_at: datetime | None = None
-    judgement: Literal["approved", "rejected"] | None = None
-    """What a person made of this very verdict."""
     related: Sequence[str] = ()
     decisions: Sequence[Happening] = ()
     recovery: Happening | None = None
     """The last fix that ARIA watched, if it was seen to work."""
     thread: Sequence[Happening] | None = ()
     """None if it could not be read."""
+
+    @property
+    def report(self) -> Report:
+        return self.truth.report
 
 
 def postmortem(facts: Facts) -> Document:
@@ -82,9 +84,12 @@ def _cause(facts: Facts) -> list[str]:
     report, finding = facts.report, facts.report.finding
     if finding is None:
         return ["ARIA made no diagnosis.", f"{TO_FILL_IN} the cause."]
-    if facts.judgement == "rejected":
-        return [f"A person rejected ARIA's verdict, which was: {phrases.verdict(finding)}", f"{TO_FILL_IN} the cause."]
-    card_state = "A person approved this verdict." if facts.judgement else "No person has approved this verdict."
+    if rejection := facts.truth.rejection:
+        rejected = f"{rejection.judged_by_name} rejected ARIA's verdict, which was: {rejection.finding.label}"
+        if not rejection.correction:
+            return [rejected, f"{TO_FILL_IN} the cause."]
+        return [phrases.verdict(finding), rejected, f"{TO_FILL_IN} the conditions that let this happen."]
+    card_state = "A person approved this verdict." if facts.truth.judgement else "No person has approved this verdict."
     lines = [
         phrases.verdict(finding),
         f"{phrases.answered_by(report)}. {card_state}",
@@ -105,7 +110,7 @@ def _evidence(report: Report) -> list[str]:
         f"{shortened(each.record.host, 60)}, {phrases.short_path(each.record.path)}, {phrases.when(each.record)}: "
         f"{shortened(each.quote, 200)}"
         for each in (report.finding.citations[:3] if report.finding else ())
-    ] or [f"{TO_FILL_IN} the evidence. ARIA cited no log line."]
+    ] or [f"{TO_FILL_IN} the evidence. No log line is cited for this cause."]
     return lines + [shortened(each, 220) for each in (phrases.coverage(report.evidence) if report.evidence else ())]
 
 
@@ -114,7 +119,7 @@ def _timeline(facts: Facts) -> list[str]:
     for citation in report.finding.citations[:1] if report.finding else ():
         if (record := citation.record).first_seen:
             events.append(Happening(record.first_seen, f"First cited line in the logs read, on {record.host}."))
-    if opened := report.incident.opened_at:
+    if opened := facts.entry.ticket.opened_at:
         events.append(Happening(opened, "The alert began." if facts.entry.alert else "The ticket was opened."))
     if facts.concluded_at:
         events.append(Happening(facts.concluded_at, "The triage that this draft rests on ended.", "ARIA"))
@@ -137,7 +142,7 @@ def _resolution(facts: Facts) -> list[str]:
 
 
 def _actions(facts: Facts) -> list[str]:
-    finding = facts.report.finding if facts.judgement != "rejected" else None
+    finding = facts.report.finding
     steps = finding.next_steps[:2] if finding else ()
     lines = [f"Suggested at triage: {shortened(phrases.step(step), 170)}" for step in steps]
     if earlier := [each.memory.incident_number for each in facts.report.advice.precedents]:

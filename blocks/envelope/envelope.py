@@ -153,4 +153,5 @@ def classification(finding: Finding) -> Classification:
         dissent=finding.dissent,
         doubts=finding.doubts,
         answered_by=finding.answered_by,
+        given_by=finding.given_by or None,
     )

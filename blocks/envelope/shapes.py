@@ -221,6 +221,7 @@ class Classification(Shape):
     dissent: tuple[str, ...] = ()
     doubts: tuple[str, ...] = ()
     answered_by: Literal["signatures", "model"] = "signatures"
+    given_by: str | None = Field(default=None, description="The person whose word this is. A request's is ignored.")
 
 
 class Notification(Shape):

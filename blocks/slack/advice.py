@@ -45,8 +45,8 @@ def _memory(memory: Memory) -> str:
     number = linked(line(memory.incident_number, 30), memory.url)
     told = [f"fixed by: {line(memory.fix, 160)}"] if memory.fix else []
     if remedy := memory.remedy:
-        told.append(f"{_AFTER[remedy.outcome]}: {line(remedy.summary, 120)}")
-    return f"{number}, {'; '.join(told) or line(memory.label, 100) or 'no fix recorded'}"
+        told.append(f"{_AFTER[remedy.outcome]}: {line(remedy.summary, 220)}")
+    return ", ".join(filter(None, [number, "; ".join(told) or line(memory.label, 100)]))
 
 
 def _impact(impact: Impact) -> str:

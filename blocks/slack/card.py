@@ -1,8 +1,9 @@
 """The incident's one channel message: verdict above process, in as little height as will do."""
 
-from agents.models import Citation, Finding, Proposal, Report
-from agents.models.acting import ARIA, Acknowledgement, Fix
+from agents.models import Citation, Finding, Incident, Report
+from agents.models.acting import Acknowledgement
 from agents.models.board import CardState
+from agents.models.truth import Truth
 from blocks.common import differences, phrases
 from blocks.common.kit import (
     Block,
@@ -20,46 +21,52 @@ from blocks.common.kit import (
     shortened,
 )
 from blocks.slack.advice import advice_lines
+from blocks.slack.decisions import earlier_word, note_blocks, rejected_verdict
 from blocks.slack.fix import fix_blocks
 from blocks.slack.suspects import suspects_line
 from blocks.slack.ticket import mention, ticket_blocks
 
 APPROVE, EDIT, REJECT, EVIDENCE = "aria_approve", "aria_edit", "aria_reject", "aria_evidence"
-RELATED, NOTE_RELATED = "aria_related", "aria_note_related"
+CORRECT, RELATED, NOTE_RELATED = "aria_correct", "aria_related", "aria_note_related"
 
 _STEP_MARKS = {"waiting": "▫️", "running": "⏳", "done": "✅", "failed": "❌"}
 
 
 def card(
-    report: Report,
-    proposal: Proposal | None = None,
+    truth: Truth,
     card_state: CardState | None = None,
     has_buttons: bool = True,
-    fix: Fix | None = None,
     acknowledgement: Acknowledgement | None = None,
+    is_note_shown: bool = True,
 ) -> Message:
-    """`proposal` gives the buttons while it waits, and afterwards who decided."""
-    ticket, finding = card_state.entry.ticket if card_state else report.incident, report.finding
-    first = ticket_blocks(ticket, card_state, has_buttons)
+    """Nobody may approve a text that has not been shown, so a note's buttons wait for the reply that holds it."""
+    report, note = truth.report, truth.note
+    first = ticket_blocks(truth.ticket, card_state, has_buttons)
     optional: list[Block] = []
-    if finding:
-        verdict, optional, last = diagnosis(report, finding)
+    last: list[Block] = []
+    if truth.rejection:
+        first += rejected_verdict(truth.rejection)
+        optional = advice_lines(report.advice)
+    elif report.finding:
+        verdict, optional, last = diagnosis(report, report.finding)
         first += verdict
     elif report.final:
-        retry = f"When that is mended, run {code(f'/aria retriage {ticket.number}')}."
+        retry = f"When that is mended, run {code(f'/aria retriage {truth.ticket.number}')}."
         lines = ["*No diagnosis* (confidence: none). This one needs a person.", *_failures(report)[:3], retry]
         last = [section("\n".join(lines)), _checklist(report)]
     else:
         last = [_checklist(report)]
+    optional = [*earlier_word(truth), *optional]
     if acknowledgement and acknowledgement.summary:
         last.append(context(line(acknowledgement.summary, 300)))
-    if proposal and (proposal.state != "waiting" or proposal.reason):
-        last.append(_outcome(proposal))
-    if has_buttons and (buttons := _buttons(proposal, card_state)):
-        last.append({"type": "actions", "elements": buttons})
-    last += fix_blocks(fix, finding, has_buttons) if fix else []
+    if not (note and note.state == "waiting") or (has_buttons and is_note_shown):
+        last += note_blocks(truth)
+        if has_buttons and (buttons := [*_verdict_buttons(truth), *_related_buttons(truth, card_state)]):
+            last.append({"type": "actions", "elements": buttons})
+    if (fix := truth.fix) and not (fix.state == "waiting" and truth.why_no_fix):
+        last += fix_blocks(fix, report.finding, has_buttons)
     on_call = f" {mention(card_state.on_call)}" if card_state and card_state.on_call else ""
-    return {"text": _fallback(report) + on_call, "blocks": fitted(first, optional, last)}
+    return {"text": _fallback(truth.ticket, report) + on_call, "blocks": fitted(first, optional, last)}
 
 
 def diagnosis(report: Report, finding: Finding) -> tuple[list[Block], list[Block], list[Block]]:
@@ -77,32 +84,6 @@ def source_of(citation: Citation) -> str:
     record = citation.record
     when = phrases.when(record, lambda time: local_time(time, "seconds"))
     return f"{code(record.host)}  {code(phrases.short_path(record.path))}  {when}"
-
-
-def decision(proposal: Proposal) -> str:
-    if proposal.state == "superseded":
-        return "A newer look replaced this verdict. Nothing was written."
-    reason = line(proposal.reason, 300)
-    if proposal.state == "waiting":
-        return f"The work note needs approval: {reason}"
-    if proposal.state == "forbidden":
-        return f"🚫 No work note is written: {reason}"
-    who = f"by <@{proposal.decided_by}>"
-    if proposal.decided_at:
-        who += f" at {local_time(proposal.decided_at)}"
-    approved = f"{'Edited and approved' if proposal.edited else 'Approved'} {who}."
-    if proposal.decided_by == ARIA:
-        approved = f"Unattended: {reason}"
-    problem = line(proposal.problem, 300)
-    if proposal.state == "rejected":
-        return f"🚫 Rejected {who}. Nothing was written."
-    if proposal.state == "written":
-        return f"✅ {approved} {problem or 'The work note is on the ticket.'}"
-    if proposal.state == "unwritten":
-        return f"⚠️ {approved} {problem}"
-    if problem:
-        return f"⏳ {approved} Not written yet, and ARIA keeps trying: {problem}"
-    return f"⏳ {approved} Writing the work note…"
 
 
 def _verdict(finding: Finding, report: Report) -> list[Block]:
@@ -179,33 +160,30 @@ def _footer(report: Report) -> list[Block]:
     return [context(text) for text in (*problems, summary)]
 
 
-def _outcome(proposal: Proposal) -> Block:
-    """A note that was not written needs a person, so it is not left to the small print."""
-    return section(decision(proposal)) if proposal.state == "unwritten" else context(decision(proposal))
+def _verdict_buttons(truth: Truth) -> list[Block]:
+    if not (truth.found.final and truth.found.finding) or truth.found.supplied:
+        return []
+    evidence = button("Evidence", EVIDENCE, truth.run_id)
+    if truth.rejection:
+        label, style = ("Change the cause", None) if truth.correction else ("Give the cause", "primary")
+        return [button(label, CORRECT, truth.run_id, style), evidence]
+    if (note := truth.note) and note.state == "waiting":
+        approve = button("Approve work note", APPROVE, note.id, "primary")
+        return [approve, button("Edit", EDIT, note.id), button("Reject", REJECT, note.id), evidence]
+    return [button("Correct the cause", CORRECT, truth.run_id), evidence]
 
 
-def _buttons(proposal: Proposal | None, card_state: CardState | None) -> list[Block]:
-    buttons = []
-    if proposal and proposal.state == "waiting":
-        buttons += [
-            button("Approve work note", APPROVE, proposal.id, "primary"),
-            button("Edit", EDIT, proposal.id),
-            button("Reject", REJECT, proposal.id),
-        ]
-    if proposal and proposal.decided_by in ("", ARIA) and proposal.state != "superseded":
-        buttons.append(button("Evidence", EVIDENCE, proposal.run_id))
-    if card_state and card_state.related:
-        waiting = sum(entry.note_state == "waiting" for entry in card_state.related)
-        if waiting and proposal and proposal.state in ("approved", "written"):
-            buttons.append(
-                button(f"Add the note to {waiting} related", NOTE_RELATED, f"{proposal.id}:{len(card_state.related)}")
-            )
-        buttons.append(button("Related tickets", RELATED, card_state.entry.ticket.number))
-    return buttons
+def _related_buttons(truth: Truth, card_state: CardState | None) -> list[Block]:
+    if not (card_state and (related := card_state.related)):
+        return []
+    buttons, note = [], truth.note
+    waiting = sum(entry.note_state == "waiting" for entry in related)
+    if waiting and note and note.state in ("approved", "written") and (note.edited or not truth.rejection):
+        buttons.append(button(f"Add the note to {waiting} related", NOTE_RELATED, f"{note.id}:{len(related)}"))
+    return [*buttons, button("Related tickets", RELATED, card_state.entry.ticket.number)]
 
 
-def _fallback(report: Report) -> str:
-    incident = report.incident
+def _fallback(incident: Incident, report: Report) -> str:
     if report.finding:
         state = ("" if report.final else "Provisional. ") + phrases.verdict(report.finding)
     else:

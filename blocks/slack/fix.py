@@ -1,5 +1,7 @@
 """A fix on the card, and its news in the thread."""
 
+from collections.abc import Sequence
+
 from agents.models import Action, Finding
 from agents.models.acting import ARIA, Fix, FixState
 from blocks.common.kit import (
@@ -16,18 +18,20 @@ from blocks.common.kit import (
     section,
     sent_length,
 )
+from blocks.slack.news import addressed
 
 RUN, CHANGE, REJECT, ESCALATE = "aria_fix_approve", "aria_fix_change", "aria_fix_reject", "aria_fix_escalate"
 IT_RAN, IT_DID_NOT_RUN = "aria_fix_ran", "aria_fix_not_run"
 
 _LONGEST_REQUEST = 1_200
-_TURNED_DOWN = ("forbidden", "rejected", "expired", "superseded")
+_TURNED_DOWN = ("forbidden", "rejected", "expired", "superseded", "withdrawn")
 _HEADINGS: dict[FixState, tuple[str, str]] = {
     "waiting": ("🔧", "Proposed fix"),
     "forbidden": ("🚫", "Fix forbidden"),
     "rejected": ("🚫", "Fix rejected"),
     "expired": ("⌛", "Fix expired"),
-    "superseded": ("🚫", "Fix withdrawn"),
+    "superseded": ("🚫", "Fix replaced"),
+    "withdrawn": ("🚫", "Fix withdrawn"),
     "approved": ("⏳", "Starting the fix"),
     "running": ("⏳", "Starting the fix"),
     "not_run": ("⚠️", "The fix did not run"),
@@ -40,7 +44,6 @@ _HEADINGS: dict[FixState, tuple[str, str]] = {
 _CAN_A_RERUN_HELP = {
     "may_help": "A rerun may help",
     "will_fail": "A rerun will likely fail again",
-    "unknown": "ARIA cannot say if a rerun helps",
 }
 _PLEASE_CHECK = "ARIA will not send it again. Please check the platform, and say on the card whether it ran."
 
@@ -61,6 +64,8 @@ def fix_blocks(fix: Fix, finding: Finding | None, has_buttons: bool) -> list[Blo
     lines = [f"{mark} *{heading}:* {line(fix.plan.action.summary, 250)}  ({fix.plan.offer.risk} risk)"]
     if fix.state in _TURNED_DOWN:
         return [context(f"{lines[0]}\n{_standing(fix)}")]
+    if fix.plan.changes:
+        lines.append(f"✏️ <@{fix.plan.changed_by}> changed {line(fix.plan.changes, 300)}.")
     if fix.state in ("waiting", "approved", "running", "verifying", "unknown"):
         lines.append(fenced(fix.plan.action.request, _LONGEST_REQUEST))
     lines += [line(fix.detail, 350), _PLEASE_CHECK if fix.state == "unknown" else ""]
@@ -70,18 +75,17 @@ def fix_blocks(fix: Fix, finding: Finding | None, has_buttons: bool) -> list[Blo
     return [*blocks, {"type": "actions", "elements": buttons}] if buttons else blocks
 
 
-def news(fix: Fix, approver: str) -> tuple[str, Message]:
+def news(fix: Fix, audience: Sequence[str]) -> tuple[str, Message]:
     """A sentence for the audit trail, and the same for the thread, since a card's edits notify nobody."""
     mark, heading = _HEADINGS[fix.state]
     more = {"waiting": f"It needs approval. {fix.reason}", "unknown": _PLEASE_CHECK}.get(fix.state, "")
-    told = " ".join(filter(None, [f"{fix.plan.action.summary}.", fix.detail, more]))
-    mention = f"<@{approver}> " if approver not in ("", ARIA) else ""
-    return f"{heading}: {told}", notice(f"{mention}{mark} *{heading}:* {line(told, 800)}")
+    told = " ".join(filter(None, [f"{fix.summary}.", fix.detail, more]))
+    return f"{heading}: {told}", addressed(notice(f"{mark} *{heading}:* {line(told, 800)}"), audience)
 
 
-def escalation_reply(fix: Fix, user: str, mentions: list[str]) -> Message:
+def escalation_reply(fix: Fix, user: str) -> Message:
     return notice(
-        f"{' '.join(mentions)} <@{user}> asks you to decide on a fix: {line(fix.plan.action.summary, 250)}. "
+        f"<@{user}> asks you to decide on a fix: {line(fix.plan.action.summary, 250)}. "
         f"It is on the card until {local_time(fix.expires_at)}."
     )
 
@@ -91,7 +95,8 @@ def _rerun(fix: Fix, finding: Finding | None) -> str:
     if not offer.is_rerun:
         return ""
     safety = "declared safe to rerun" if offer.safe_to_rerun else "*not* declared safe to rerun"
-    return f"{_CAN_A_RERUN_HELP[finding.rerun if finding else 'unknown']}, and it is {safety}."
+    outlook = _CAN_A_RERUN_HELP.get(finding.rerun) if finding else None
+    return f"{outlook}, and it is {safety}." if outlook else f"It is {safety}."
 
 
 def _standing(fix: Fix) -> str:
@@ -102,7 +107,7 @@ def _standing(fix: Fix) -> str:
         return f"{chooser}Needs approval: {reason} Expires {local_time(fix.expires_at)}.{escalated}"
     if fix.state in _TURNED_DOWN:
         closed = {"rejected": f"Rejected by <@{fix.decided_by}>.", "expired": f"{again} proposes it afresh."}
-        return closed.get(fix.state, reason)
+        return closed.get(fix.state, line(fix.detail, 300) if fix.state == "withdrawn" else reason)
     who = f"Approved by <@{fix.decided_by}>." if fix.decided_by != ARIA else f"Unattended. {reason}"
     if fix.state == "not_run":
         return f"{who} {again} proposes it afresh."

@@ -1,29 +1,23 @@
-"""The forms behind the card's Edit and Reject."""
+"""The forms in which a person edits a note, or says what the cause really was, and the answer to a refused click."""
 
 from agents.models import Proposal
-from blocks.common.kit import Block, context, plain
+from agents.models.truth import CLASS_MEANINGS, Correction, Truth
+from blocks.common import phrases
+from blocks.common.kit import Block, context, line, plain, section
 from blocks.documents.work_note import LONGEST_NOTE
 
+REFUSAL = "aria_refusal"
 EDIT_FORM = "aria_edit_note"
 NOTE_FIELD = "note"
 CORRECTION_FORM = "aria_correction"
 CLASS_FIELD, CAUSE_FIELD = "class", "cause"
-_CLASSES = {
-    "oom": "out of memory", "cpu": "CPU saturated", "disk": "storage full or failed", "network": "DNS, routes, resets",
-    "service_down": "a node or service stopped", "auth": "credentials or permissions", "quota": "a limit or a pool",
-    "db_lock": "locks or write conflicts", "data": "bad or missing input", "config": "a setting or a dependency",
-    "code": "a bug in the job", "none": "there was no fault",
-}  # fmt: skip
+RIGHT = "right"
+"""The choice that confirms ARIA's cause. Every other is a class."""
+_LONGEST_CAUSE = 300
 
 
 def edit_modal(proposal: Proposal) -> Block:
-    box = {
-        "type": "plain_text_input",
-        "action_id": NOTE_FIELD,
-        "multiline": True,
-        "initial_value": proposal.note,
-        "max_length": LONGEST_NOTE,
-    }
+    box = {"type": "plain_text_input", "multiline": True, "initial_value": proposal.note, "max_length": LONGEST_NOTE}
     return {
         "type": "modal",
         "callback_id": EDIT_FORM,
@@ -32,37 +26,57 @@ def edit_modal(proposal: Proposal) -> Block:
         "submit": plain("Approve and write"),
         "close": plain("Cancel"),
         "blocks": [
-            {
-                "type": "input",
-                "block_id": NOTE_FIELD,
-                "label": plain(f"Note for {proposal.incident_number}"),
-                "element": box,
-            },
+            _input(NOTE_FIELD, f"Note for {proposal.incident_number}", box),
             context("It goes on the ticket as it stands here, signed with your name. Secrets are masked."),
+            *_cause_inputs(None),
         ],
     }
 
 
-def correction_modal(proposal: Proposal) -> Block:
-    options = [{"text": plain(f"{name}: {meaning}"), "value": name} for name, meaning in _CLASSES.items()]
-    choice = {"type": "static_select", "action_id": CLASS_FIELD, "options": options}
-    words = {"type": "plain_text_input", "action_id": CAUSE_FIELD, "max_length": 300}
+def correction_modal(truth: Truth) -> Block:
+    said = f"ARIA said: {line(phrases.verdict(truth.found.finding), 400)}\n" if truth.found.finding else ""
     return {
         "type": "modal",
         "callback_id": CORRECTION_FORM,
-        "private_metadata": proposal.id,
+        "private_metadata": truth.run_id,
         "title": plain("What was it really?"),
-        "submit": plain("Remember this"),
-        "close": plain("Skip"),
+        "submit": plain("Save"),
+        "close": plain("Later"),
         "blocks": [
-            context("The verdict is rejected. If you know the real cause, ARIA will not make this mistake again."),
-            {"type": "input", "block_id": CLASS_FIELD, "label": plain("Kind of cause"), "element": choice},
-            {
-                "type": "input",
-                "block_id": CAUSE_FIELD,
-                "label": plain("In a sentence"),
-                "element": words,
-                "optional": True,
-            },
+            context(f"{said}Your answer leads the card, and ARIA weighs it when it meets much the same logs again."),
+            *_cause_inputs(truth.correction),
         ],
     }
+
+
+def refusal_modal(text: str) -> Block:
+    """`text` is ours, or already escaped."""
+    return {
+        "type": "modal",
+        "callback_id": REFUSAL,
+        "title": plain("Not done"),
+        "close": plain("Close"),
+        "blocks": [section(text)],
+    }
+
+
+def _cause_inputs(known: Correction | None) -> list[Block]:
+    """Nothing is chosen beforehand, so that no verdict is confirmed by oversight."""
+    meanings = {RIGHT: "ARIA's cause is right"} | {
+        name: f"Wrong, it is {meaning}" if name == "unknown" else f"Wrong. {name}: {meaning}"
+        for name, meaning in CLASS_MEANINGS.items()
+    }
+    options = {name: {"text": plain(text), "value": name} for name, text in meanings.items()}
+    choice: Block = {"type": "static_select", "options": list(options.values())}
+    words: Block = {"type": "plain_text_input", "max_length": _LONGEST_CAUSE}
+    if known:
+        choice["initial_option"] = options[known.error_class]
+        words |= {"initial_value": known.label[:_LONGEST_CAUSE]} if known.label else {}
+    return [
+        _input(CLASS_FIELD, "The cause", choice),
+        _input(CAUSE_FIELD, "If ARIA is wrong, the real cause in a sentence", words) | {"optional": True},
+    ]
+
+
+def _input(name: str, label: str, element: Block) -> Block:
+    return {"type": "input", "block_id": name, "label": plain(label), "element": element | {"action_id": name}}

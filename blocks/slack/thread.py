@@ -52,19 +52,6 @@ def verdict_reply(
     return {"text": summary, "blocks": fitted(blocks[:1], blocks[1:], last)}
 
 
-def verdict_stands_reply(report: Report) -> Message:
-    """For a hint that changed nothing."""
-    if phrases.failures(report) or not report.finding:
-        return notice(
-            line(
-                f"I could not finish another look, so the card is unchanged. {' '.join(phrases.failures(report))}", 600
-            )
-        )
-    return notice(
-        line(f"I looked again with that hint, and the verdict stands. {phrases.verdict(report.finding)}", 600)
-    )
-
-
 def pasted_log_reply(report: Report) -> Message:
     if report.finding is None:
         return notice(line(f"No diagnosis (confidence: none). {' '.join(phrases.failures(report))}", 600))

@@ -11,6 +11,7 @@ from itertools import islice
 from agents.common.events import log_event
 from agents.models import ParameterValue, Report
 from agents.models.acting import ARIA, Fix, FixState, Plan
+from agents.models.truth import Truth
 from agents.ports import Fixer, UpstreamError
 from agents.remediation.planner import Candidate, candidates
 from agents.remediation.policy import Outcome, Ruling
@@ -29,14 +30,18 @@ class Proposing:
     fixers: Mapping[str, Fixer]
     lasts: timedelta
 
-    async def propose(self, run_id: str, report: Report) -> tuple[Fix | None, str]:
+    async def propose(self, truth: Truth) -> tuple[Fix | None, str]:
         """The first that policy allows, or else the first that it forbids; or why none could be prepared."""
+        if truth.why_no_fix:
+            return None, ""
+        run_id, report = truth.run_id, truth.found
         fitting = (
             each for each in candidates(report, self.authority.offers) if self._fixer(each).applies_to(each.target)
         )
         chosen = list(islice(fitting, _MOST_CANDIDATES))
         plans = await asyncio.gather(*map(self._plan, chosen), return_exceptions=True)
-        fixes = [await self._ruled(run_id, report, plan) for plan in plans if isinstance(plan, Plan)]
+        open_plans = [plan for plan in plans if isinstance(plan, Plan) and not truth.has_rejected(plan)]
+        fixes = [await self._ruled(run_id, report, plan) for plan in open_plans]
         problems = [
             _problem(each, plan) for each, plan in zip(chosen, plans, strict=True) if isinstance(plan, Exception)
         ]
@@ -44,12 +49,15 @@ class Proposing:
             return min(fixes, key=lambda fix: fix.state == "forbidden"), ""
         return None, next(iter(problems), "")
 
-    async def with_parameters(self, fix: Fix, report: Report, parameters: dict[str, ParameterValue]) -> Fix | None:
+    async def with_parameters(
+        self, fix: Fix, report: Report, parameters: dict[str, ParameterValue], user: str, name: str
+    ) -> Fix | None:
         """None if there is nothing left to fix. People have not seen it yet, so it waits even if policy would not."""
         offer = self.authority.offers[fix.plan.offer.name]
         if not (plan := await self._plan(Candidate(offer, fix.plan.target, parameters, "person"))):
             return None
-        changed = await self._ruled(fix.run_id, report, plan)
+        change = {"proposed": fix.plan.proposed or fix.plan.parameters, "changed_by": user, "changed_by_name": name}
+        changed = await self._ruled(fix.run_id, report, plan.model_copy(update=change))
         waiting = {"state": "waiting", "decided_by": "", "reason": "A person changed it."}
         return changed.model_copy(update=waiting) if changed.state == "approved" else changed
 

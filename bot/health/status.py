@@ -67,7 +67,7 @@ class Health:
             unsent=await store.posts.unsent(),
             problems=list(filter(None, [self.outbox.problem, *elsewhere, no_sources])),
             paused_by=await store.pause.by(),
-            latest=[run.report for run in await store.runs.latest(5)],
+            latest=[truth.report for truth in await store.truths.latest(5)],
         )
 
     def _polling(self) -> str:

@@ -7,7 +7,6 @@ from datetime import UTC, datetime, timedelta
 from agents.common.windows import MARGIN, WindowRequest
 from agents.models import Incident, Report
 from agents.pipeline import Pipeline
-from blocks.common.kit import notice
 from storage.repositories.runs import Origin, Run
 from storage.store import Store
 
@@ -38,15 +37,18 @@ class Intake:
         return run.run_id
 
     async def retriage(self, incident: Incident, user: str, since: timedelta | None) -> bool:
-        """False while an earlier run is still going."""
+        """False while an earlier run is still going. A card changes only if the look finds more than it shows."""
         incident = await self._as_on_its_card(incident)
         run = Run.new(self.pipeline.begin(incident), "retriage", user, _up_to_now(incident, since))
-        said = notice(
-            f"<@{user}> asked for a fresh look. The verdict above is withdrawn, and the card will show the new one."
-        )
         await self.store.board.give_card(incident.number)
         runs = self.store.runs
-        return await runs.open_first(run, self.channel_of(incident)) or await runs.open_again(run, said)
+        return await runs.open_first(run, self.channel_of(incident)) or await runs.open_again(run)
+
+    async def wait_for_verdict(self, number: str, user: str) -> None:
+        """For someone who asks about a ticket that is still being looked at, so that its verdict mentions them."""
+        run = await self.store.runs.shown(await self.store.board.card_number(number))
+        if run and run.status == "running" and run.requested_by != user:
+            await self.store.audit.record(user, "verdict_asked", run.incident_number, summary="Asked for the verdict.")
 
     async def alert(self, number: str) -> Incident | None:
         """The alert of this number. Once it has a ticket, a verdict on it can be written there like any other."""

@@ -6,17 +6,21 @@ from pydantic import Field
 
 from agents.common.events import log_event
 from agents.models import Band, ErrorClass
+from agents.models.truth import Truth
 from blocks.envelope.shapes import Moment, Shape
 from storage.repositories.runs import Run, Status
 
 AGENT_KEYS = {"reader": "agent1", "extractor": "agent2", "classifier": "agent3", "notifier": "agent4"}
 Outcome = Literal["approved", "rejected"]
-_OUTCOMES: dict[str | None, Outcome] = {
-    "approved": "approved",
-    "written": "approved",
-    "unwritten": "approved",
-    "rejected": "rejected",
-}
+
+
+class GivenCause(Shape):
+    """The real cause, as a person gave it."""
+
+    error_class: ErrorClass
+    error_label: str
+    given_by: str
+    given_at: Moment
 
 
 class RunRecord(Shape):
@@ -35,10 +39,13 @@ class RunRecord(Shape):
     confidence_band: Band | None
     error_class: ErrorClass | None
     react_loop_iterations: int
-    outcome: Outcome | None = Field(description="Null until someone decides.")
+    outcome: Outcome | None = Field(
+        description="Null until someone decides. `rejected` means that the verdict is wrong."
+    )
+    correction: GivenCause | None = Field(default=None, description="It stands in place of a rejected verdict.")
 
 
-def run_record(run: Run, note_state: str | None = None) -> RunRecord:
+def run_record(run: Run, truth: Truth | None = None) -> RunRecord:
     report, finding = run.report, run.report.finding
     return RunRecord(
         run_id=run.run_id,
@@ -56,7 +63,22 @@ def run_record(run: Run, note_state: str | None = None) -> RunRecord:
         confidence_band=finding.band if finding else None,
         error_class=finding.error_class if finding else None,
         react_loop_iterations=report.evidence.rounds if report.evidence else 0,
-        outcome=_OUTCOMES.get(note_state),
+        outcome=_outcome(truth) if truth else None,
+        correction=_given_cause(truth) if truth else None,
+    )
+
+
+def _outcome(truth: Truth) -> Outcome | None:
+    if truth.rejection:
+        return "rejected"
+    return "approved" if truth.judgement or truth.note_of(truth.found.finding) else None
+
+
+def _given_cause(truth: Truth) -> GivenCause | None:
+    if not ((word := truth.rejection) and (cause := word.correction)):
+        return None
+    return GivenCause(
+        error_class=cause.error_class, error_label=cause.words, given_by=word.judged_by_name, given_at=word.judged_at
     )
 
 

@@ -23,16 +23,13 @@ class Drawing:
         store = self.store
         if number.startswith(DIGEST_PREFIX):
             return digest(await store.board.under(number))
-        run, entry = await store.runs.shown(number), await store.board.entry(number)
-        if run is None or entry is None:
+        truth, entry = await store.truths.of(number), await store.board.entry(number)
+        if truth is None or entry is None:
             raise LookupError(f"{number} has a card but no run")
-        proposal = await store.proposals.of_run(number, run.run_id)
-        if proposal and proposal.state == "waiting":
-            note = await store.posts.get(verdict_key(run.run_id))
-            # Nobody may approve a text that has not been shown.
-            proposal = proposal if self.mode != "inform" and note and note.ts else None
-        ticket = run.report.incident
+        is_waiting = truth.note is not None and truth.note.state == "waiting"
+        reply = await store.posts.get(verdict_key(truth.run_id)) if is_waiting else None
+        ticket = truth.ticket
         on_call = self.settings.route_of(ticket.assignment_group).on_call if ticket.priority == "P1" else None
         card_state = CardState(entry=entry, related=tuple(await store.board.under(number)), on_call=on_call or "")
-        fix, acknowledgement = await store.fixes.shown(number), await store.acknowledgements.get(number)
-        return card(run.report, proposal, card_state, self.mode != "inform", fix, acknowledgement)
+        acknowledgement = await store.acknowledgements.get(number)
+        return card(truth, card_state, self.mode != "inform", acknowledgement, bool(reply and reply.ts))

@@ -4,13 +4,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
+from slack_bolt.async_app import AsyncApp
 
 from agents.models import OperatingMode
 from agents.redaction.masking import redact
 from blocks.slack.card import NOTE_RELATED, RELATED
 from blocks.slack.lists import OWN_CARD, closed_home, home, related_modal
-from bot.slack.acknowledging import answer_privately, open_view
+from bot.slack.acknowledging import listen_to_buttons, open_view
 from bot.slack_client.access import Access
 from bot.slack_client.connection import SLACK_FAILURES, Workspace
 from storage.repositories.proposals import Decision
@@ -30,12 +30,7 @@ class BoardButtons:
 
     def listen(self, app: AsyncApp) -> None:
         handlers = {RELATED: self._list_related, OWN_CARD: self._give_card, NOTE_RELATED: self._note_related}
-
-        async def on_click(ack: AsyncAck, respond: AsyncRespond, body: Body, action: Body) -> None:
-            await answer_privately(ack, respond, handlers[action["action_id"]](body, action.get("value") or ""))
-
-        for action_id in handlers:
-            app.action(action_id)(on_click)
+        listen_to_buttons(app, self.workspace.client, handlers)
 
         @app.event("app_home_opened")
         async def on_home(event: Body) -> None:

@@ -1,18 +1,18 @@
 """The card's buttons, and their forms. A button carries only an id; the store says what it still means."""
 
-from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from typing import Any, Literal, cast, get_args
+from typing import Any
 
-from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
+from slack_bolt.async_app import AsyncAck, AsyncApp
 
-from agents.advisers.memory import corrected
 from agents.common.events import log_event
-from agents.models import ErrorClass, OperatingMode, Proposal
+from agents.models import OperatingMode, Proposal
 from agents.models.acting import ARIA
+from agents.models.truth import CLASS_MEANINGS, Correction, Truth
 from agents.redaction.masking import redact
+from blocks.common import phrases
 from blocks.documents.work_note import as_written, fits
-from blocks.slack.card import APPROVE, EDIT, EVIDENCE, REJECT
+from blocks.slack.card import APPROVE, CORRECT, EDIT, EVIDENCE, REJECT
 from blocks.slack.evidence import evidence_modal
 from blocks.slack.modals import (
     CAUSE_FIELD,
@@ -20,17 +20,25 @@ from blocks.slack.modals import (
     CORRECTION_FORM,
     EDIT_FORM,
     NOTE_FIELD,
+    RIGHT,
     correction_modal,
     edit_modal,
 )
+from blocks.slack.news import addressed, judgement_reply
 from blocks.slack.thread import edited_note_reply
-from bot.slack.acknowledging import answer_privately, open_view
+from bot.slack.acknowledging import listen_to_buttons, open_view
 from bot.slack_client.access import Access
 from bot.slack_client.connection import Workspace
+from storage.repositories.judgements import Word
+from storage.repositories.posts import Content
 from storage.repositories.proposals import Decision
 from storage.store import Store
 
 Body = dict[str, Any]
+Errors = dict[str, str]
+"""By a form's field. They are plain text, in which a mention would show as its code."""
+
+_NO_RECORD = "I have no record of that verdict, so I did nothing."
 
 
 @dataclass(frozen=True)
@@ -41,99 +49,134 @@ class Buttons:
     mode: OperatingMode
 
     def listen(self, app: AsyncApp) -> None:
-        handlers: dict[str, Callable[[Body, str], Awaitable[str | None]]] = {
-            APPROVE: lambda body, key: self._decide(body, key, "approved"),
+        buttons = {
+            APPROVE: self._approve,
             REJECT: self._reject,
             EDIT: self._open_editor,
+            CORRECT: self._open_correction,
             EVIDENCE: self._open_evidence,
         }
+        listen_to_buttons(app, self.workspace.client, buttons)
+        forms = {EDIT_FORM: self._approve_edited, CORRECTION_FORM: self._correct}
 
-        async def on_click(ack: AsyncAck, respond: AsyncRespond, body: Body, action: Body) -> None:
-            await answer_privately(ack, respond, handlers[action["action_id"]](body, action.get("value") or ""))
-
-        for action_id in handlers:
-            app.action(action_id)(on_click)
-
-        @app.view(EDIT_FORM)
         async def on_submit(ack: AsyncAck, body: Body, view: Body) -> None:
-            typed = view["state"]["values"][NOTE_FIELD][NOTE_FIELD].get("value") or ""
-            if problem := await self._approve_edited(body, view["private_metadata"], as_written(redact(typed))):
-                await ack(response_action="errors", errors={NOTE_FIELD: problem})
-            else:
-                await ack()
+            errors = await forms[view["callback_id"]](body, view["private_metadata"], view["state"]["values"])
+            await (ack(response_action="errors", errors=errors) if errors else ack())
 
-        @app.view(CORRECTION_FORM)
-        async def on_correction(ack: AsyncAck, body: Body, view: Body) -> None:
-            await self._remember_correction(body["user"]["id"], view["private_metadata"], view["state"]["values"])
-            await ack()
+        for form in forms:
+            app.view(form)(on_submit)
 
-    async def _decide(
-        self, body: Body, proposal_id: str, state: Literal["approved", "rejected"], note: str | None = None
-    ) -> str | None:
-        user = body["user"]["id"]
-        if refusal := await self.access.refusal_to_decide(user, self.mode, proposal_id):
+    async def _approve(self, body: Body, proposal_id: str) -> str | None:
+        if refusal := await self._refusal(body, proposal_id):
             return refusal
-        name = await self.access.name_of(user, body["user"].get("username") or user)
-        reply = None if note is None else edited_note_reply(user, note)
-        if not await self.store.proposals.decide(proposal_id, Decision(state, user, redact(name), note), reply):
-            return _why_closed(await self.store.proposals.get(proposal_id))
-        log_event("decision_made", proposal_id=proposal_id, decision=state, user=user)
+        user, name = await self._who(body)
+        return await self._decide(proposal_id, Decision("approved", user, name))
+
+    async def _reject(self, body: Body, proposal_id: str) -> str | None:
+        if refusal := await self._refusal(body, proposal_id):
+            return refusal
+        if not (truth := await self.store.truths.of_run(proposal_id)):
+            return _NO_RECORD
+        user, name = await self._who(body)
+        reply = _news(truth, Word(user, name, is_right=False))
+        if refusal := await self._decide(proposal_id, Decision("rejected", user, name), reply):
+            return refusal
+        await open_view(self.workspace.client, body, correction_modal(truth))  # If not, the card has a button for it.
         return None
 
-    async def _approve_edited(self, body: Body, proposal_id: str, note: str) -> str | None:
-        """A form's error is plain text, in which a mention would show as its code."""
-        if not note:
-            return "The note is empty. To write nothing, press Reject on the card."
-        if not fits(note):
-            return "The note is too long to show whole in Slack. Please shorten it."
-        if await self.access.refusal_to_decide(body["user"]["id"], self.mode, proposal_id):
-            return "You may not approve this note."
-        proposal = await self.store.proposals.get(proposal_id)
-        if await self._decide(body, proposal_id, "approved", None if proposal and proposal.note == note else note):
-            return "This note was decided or replaced while you were editing, so yours was not written."
+    async def _decide(self, proposal_id: str, decision: Decision, reply: Content | None = None) -> str | None:
+        if not await self.store.proposals.decide(proposal_id, decision, reply):
+            return _why_closed(await self.store.proposals.get(proposal_id))
+        log_event("decision_made", proposal_id=proposal_id, decision=decision.state, user=decision.user)
         return None
+
+    async def _approve_edited(self, body: Body, proposal_id: str, values: Body) -> Errors:
+        note, truth = as_written(redact(_typed(values, NOTE_FIELD))), await self.store.truths.of_run(proposal_id)
+        if not note:
+            return {NOTE_FIELD: "The note is empty. To write nothing, press Reject on the card."}
+        if not fits(note):
+            return {NOTE_FIELD: "The note is too long to show whole in Slack. Please shorten it."}
+        if await self._refusal(body, proposal_id) or not (truth and truth.note and truth.found.finding):
+            return {NOTE_FIELD: "You may not approve this note."}
+        if not isinstance(word := await self._word(body, values), Word):
+            return word
+        if not word.is_right and as_written(phrases.verdict(truth.found.finding)) in note:
+            return {NOTE_FIELD: "The note still gives ARIA's cause, which you say is wrong."}
+        edited = None if truth.note.note == note else note
+        reply = edited_note_reply(word.user, edited) if edited else None
+        if reply and not word.is_right:
+            news = _news(truth, word)
+            reply = news | {"blocks": [*news["blocks"], *reply["blocks"]]}
+        decision = Decision("approved", word.user, word.user_name, edited, not word.is_right, word.correction)
+        if await self._decide(proposal_id, decision, reply):
+            return {NOTE_FIELD: "This note was decided or replaced while you were editing, so yours was not written."}
+        return {}
+
+    async def _correct(self, body: Body, run_id: str, values: Body) -> Errors:
+        truth = await self.store.truths.of_run(run_id)
+        if await self._refusal(body, run_id) or not truth:
+            return {CLASS_FIELD: "You may not correct this verdict."}
+        if not isinstance(word := await self._word(body, values), Word):
+            return word
+        if not await self.store.judgements.add(truth.found.incident.number, run_id, word, _news(truth, word)):
+            return {CLASS_FIELD: "A newer look has replaced this verdict. Please see the card."}
+        return {}
 
     async def _open_editor(self, body: Body, proposal_id: str) -> str | None:
-        if refusal := await self.access.refusal_to_decide(body["user"]["id"], self.mode, proposal_id):
+        if refusal := await self._refusal(body, proposal_id):
             return refusal
         proposal = await self.store.proposals.get(proposal_id)
         if proposal is None or proposal.state != "waiting":
             return _why_closed(proposal)
         return await open_view(self.workspace.client, body, edit_modal(proposal))
 
+    async def _open_correction(self, body: Body, run_id: str) -> str | None:
+        if refusal := await self._refusal(body, run_id):
+            return refusal
+        truth = await self.store.truths.of_run(run_id)
+        return await open_view(self.workspace.client, body, correction_modal(truth)) if truth else _NO_RECORD
+
     async def _open_evidence(self, body: Body, run_id: str) -> str | None:
         if refusal := await self.access.refusal(body["user"]["id"], "read", run_id):
             return refusal
         run = await self.store.runs.get(run_id)
-        return await open_view(self.workspace.client, body, evidence_modal(run.report)) if run else _why_closed(None)
+        return await open_view(self.workspace.client, body, evidence_modal(run.report)) if run else _NO_RECORD
 
-    async def _reject(self, body: Body, proposal_id: str) -> str | None:
-        if refusal := await self._decide(body, proposal_id, "rejected"):
-            return refusal
-        if proposal := await self.store.proposals.get(proposal_id):
-            await open_view(self.workspace.client, body, correction_modal(proposal))
-        return None
+    async def _refusal(self, body: Body, run_id: str) -> str | None:
+        return await self.access.refusal_to_decide(body["user"]["id"], self.mode, run_id)
 
-    async def _remember_correction(self, user: str, proposal_id: str, values: Body) -> None:
-        proposal = await self.store.proposals.get(proposal_id)
-        run = proposal and proposal.state == "rejected" and await self.store.runs.get(proposal.run_id)
-        chosen = (values[CLASS_FIELD][CLASS_FIELD].get("selected_option") or {}).get("value")
-        if (
-            run
-            and chosen in get_args(ErrorClass)
-            and not await self.access.refusal_to_decide(user, self.mode, run.run_id)
-        ):
-            said = redact(values.get(CAUSE_FIELD, {}).get(CAUSE_FIELD, {}).get("value") or "")
-            await self.store.memories.remember(corrected(run.report, cast(ErrorClass, chosen), said))
-            summary = f"Corrected the cause to {chosen}. {said}".strip()
-            await self.store.audit.record(user, "verdict_corrected", run.incident_number, summary=summary)
+    async def _who(self, body: Body) -> tuple[str, str]:
+        user = body["user"]["id"]
+        return user, redact(await self.access.name_of(user, body["user"].get("username") or user))
+
+    async def _word(self, body: Body, values: Body) -> Word | Errors:
+        """What a form says of the cause."""
+        chosen = (values.get(CLASS_FIELD, {}).get(CLASS_FIELD, {}).get("selected_option") or {}).get("value")
+        said = " ".join(redact(_typed(values, CAUSE_FIELD)).split())
+        if chosen == RIGHT:
+            return Word(*await self._who(body), is_right=True)
+        if chosen not in CLASS_MEANINGS:
+            return dict.fromkeys(list(values)[:1], "This form does not say if the cause is right. Open it again.")
+        correction = Correction(error_class=chosen, label=said) if said or chosen != "unknown" else None
+        return Word(*await self._who(body), is_right=False, correction=correction)
+
+
+def _typed(values: Body, field: str) -> str:
+    return str(values.get(field, {}).get(field, {}).get("value") or "")
+
+
+def _news(truth: Truth, word: Word) -> Content:
+    reply = judgement_reply(truth, word.user_name, word.is_right, word.correction)
+    return addressed(reply, truth.audience(word.user))
 
 
 def _why_closed(proposal: Proposal | None) -> str:
     if proposal is None:
-        return "I have no record of that verdict, so I did nothing."
+        return _NO_RECORD
     if proposal.state == "superseded":
         return "That verdict was superseded by a newer look, so I did nothing. The card shows the current one."
+    if proposal.state == "waiting":
+        return "That cause has been rejected, so I did nothing."
     if proposal.decided_by in ("", ARIA):
         return "Policy has settled this note, so I did nothing."
     return f"<@{proposal.decided_by}> has already {'rejected' if proposal.state == 'rejected' else 'approved'} this."

@@ -72,7 +72,7 @@ class Commands:
             is_split = await store.board.give_card(number)
             return f"{number} is getting its own card." if is_split else f"{number} is not folded under another ticket."
         if command.verb == "triage" and await store.board.entry(number):
-            return await self._where_it_is(number)
+            return await self._where_it_is(number, user)
         return await self._triage(user, command)
 
     async def _forget(self, number: str, user: str) -> str:
@@ -86,7 +86,8 @@ class Commands:
             return "Unattended writes are paused already." if is_on else "Unattended writes were not paused."
         return "Paused. `/aria resume` ends it." if is_on else "Resumed."
 
-    async def _where_it_is(self, number: str) -> str:
+    async def _where_it_is(self, number: str, user: str) -> str:
+        await self.intake.wait_for_verdict(number, user)
         entry = await self.store.board.entry(number)
         if entry and entry.placement == "folded":
             link = await self._link(entry.under)
@@ -112,7 +113,7 @@ class Commands:
             lead = f"Looking at {number} afresh" if is_started else f"I am still looking at {number}"
             return f"{lead}: {await self._link(incident.number)}."
         if not await self.intake.admit(incident, "command", user):
-            return await self._where_it_is(incident.number)
+            return await self._where_it_is(incident.number, user)
         problems = (await self.status()).problems
         return " ".join([f"On it. The card for {number} goes up in <#{self.intake.channel_of(incident)}>.", *problems])
 

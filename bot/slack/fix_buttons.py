@@ -3,19 +3,21 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
-from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
+from slack_bolt.async_app import AsyncAck, AsyncApp
 
 from agents.models import ParameterValue, Report
 from agents.models.acting import ARIA, Fix, FixState
 from agents.ports import UpstreamError
+from agents.redaction.masking import redact
 from blocks.common.kit import line, notice
 from blocks.slack.fix import CHANGE, ESCALATE, IT_DID_NOT_RUN, IT_RAN, REJECT, RUN, escalation_reply
 from blocks.slack.fix_form import CHANGE_FORM, change_modal, submitted_value
-from blocks.slack.ticket import mention
+from blocks.slack.news import addressed
 from bot.actions.proposing import Proposing
-from bot.slack.acknowledging import answer_privately, open_view
+from bot.slack.acknowledging import listen_to_buttons, open_view
 from bot.slack_client.access import Access
 from bot.slack_client.connection import Workspace
 from storage.repositories.fixes import Move
@@ -45,16 +47,11 @@ class FixButtons:
             IT_DID_NOT_RUN: ("unknown", self._say_it_did_not_run),
         }
 
-        async def handle(body: Body, action: Body) -> str | None:
-            state, handler = handlers[action["action_id"]]
-            fix = await self._open_to(body["user"]["id"], action.get("value") or "", state)
+        async def handle(state: FixState, handler: Handler, body: Body, fix_id: str) -> str | None:
+            fix = await self._open_to(body["user"]["id"], fix_id, state)
             return fix if isinstance(fix, str) else await handler(body, fix)
 
-        async def on_click(ack: AsyncAck, respond: AsyncRespond, body: Body, action: Body) -> None:
-            await answer_privately(ack, respond, handle(body, action))
-
-        for action_id in handlers:
-            app.action(action_id)(on_click)
+        listen_to_buttons(app, self.workspace.client, {key: partial(handle, *each) for key, each in handlers.items()})
         app.view(CHANGE_FORM)(self._on_change)
 
     async def _open_to(self, user: str, fix_id: str, state: FixState) -> Fix | str:
@@ -68,25 +65,31 @@ class FixButtons:
             return f"That proposal has expired. `/aria retriage {line(fix.incident_number, 40)}` makes a new one."
         if fix.state == "superseded":
             return "That proposal was replaced, so I did nothing. The card shows the current one."
+        if fix.state == "withdrawn":
+            return f"That fix was withdrawn, so I did nothing. {line(fix.detail, 300)}"
+        if fix.state == "waiting" and (truth := await self.store.truths.of_run(fix.run_id)) and truth.why_no_fix:
+            return f"That fix may not run, so I did nothing. {truth.why_no_fix}"
         if fix.state != state and fix.decided_by not in ("", ARIA):
             return f"<@{fix.decided_by}> has already decided on this fix, so I did nothing."
         return fix if fix.state == state else _TOO_LATE
 
     async def _approve(self, body: Body, fix: Fix) -> str | None:
         user = body["user"]["id"]
-        approval = Move("approved", f"Approved: {fix.plan.action.summary}.", user)
+        approval = Move("approved", f"Approved: {fix.summary}.", user)
         return None if await self.store.fixes.move(fix, approval, decided_by=user, detail="") else _TOO_LATE
 
     async def _reject(self, body: Body, fix: Fix) -> str | None:
         user = body["user"]["id"]
-        rejection = Move("rejected", f"Rejected: {fix.plan.action.summary}.", user)
+        said = notice(f"🚫 *Fix rejected* by {line(await self._name(user), 80)}: {line(fix.summary, 400)}.")
+        audience = await self.store.truths.audience(fix.incident_number, user)
+        rejection = Move("rejected", f"Rejected: {fix.summary}.", user, addressed(said, audience))
         return None if await self.store.fixes.move(fix, rejection, decided_by=user) else _TOO_LATE
 
     async def _escalate(self, body: Body, fix: Fix) -> str | None:
         user = body["user"]["id"]
-        if not (others := [mention(member) for member in self.escalate_to[:20] if member != user]):
+        if not (others := [member for member in self.escalate_to if member != user]):
             return "There is nobody else to ask. `policy.escalate_to` in conf.yaml names who is asked."
-        reply = escalation_reply(fix, user, others)
+        reply = addressed(escalation_reply(fix, user), others)
         escalation = Move("waiting", f"Escalated: {fix.plan.action.summary}.", user, reply, "escalated")
         return None if await self.store.fixes.escalate(fix, escalation) else _TOO_LATE
 
@@ -119,9 +122,13 @@ class FixButtons:
         if chosen != fix.plan.parameters:
             await self._change(user, fix, run.report, chosen)
 
+    async def _name(self, user: str) -> str:
+        return redact(await self.access.name_of(user, user))
+
     async def _change(self, user: str, fix: Fix, report: Report, parameters: dict[str, ParameterValue]) -> None:
         try:
-            changed, problem = await self.proposing.with_parameters(fix, report, parameters), "Nothing is left to fix."
+            changed = await self.proposing.with_parameters(fix, report, parameters, user, await self._name(user))
+            problem = "Nothing is left to fix."
         except UpstreamError as error:
             changed, problem = None, str(error)
         if changed:

@@ -4,7 +4,7 @@ from contextlib import AsyncExitStack
 from functools import partial
 from typing import Any
 
-from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
+from slack_bolt.async_app import AsyncApp
 
 from agents.models import OperatingMode
 from agents.models.filing import RECORD_NAMES, Document, FilingKind, Tracker
@@ -14,7 +14,7 @@ from blocks.slack.filing import FILE_AS_PROBLEM, FILE_IN_JIRA, draft_reply, inci
 from blocks.slack.ticket import OPEN_INCIDENT, filing_line
 from bot.outbox.filer import Filer
 from bot.settings.config import Config
-from bot.slack.acknowledging import answer_privately
+from bot.slack.acknowledging import listen_to_buttons
 from bot.slack.postmortem_facts import FactFinder
 from bot.slack_client.access import Access
 from bot.slack_client.connection import Workspace
@@ -43,6 +43,7 @@ class FollowUp:
         self._mode = mode
         self._store = store
         self._access = access
+        self._client = workspace.client
         self._finder = FactFinder(store, workspace, access)
         self._trackers = _trackers(config, servicenow, cleanup)
         offered: list[FilingKind] = [kind for kind in self._trackers if kind != "incident" and mode != "inform"]
@@ -50,12 +51,10 @@ class FollowUp:
         self.filer = Filer(self._filings, self._trackers, mode)
 
     def listen(self, app: AsyncApp) -> None:
-        async def on_click(ack: AsyncAck, respond: AsyncRespond, body: Body, action: Body) -> None:
-            work = self.click(_KINDS[action["action_id"]], action.get("value") or "", body["user"]["id"])
-            await answer_privately(ack, respond, work)
+        async def on_click(kind: FilingKind, body: Body, key: str) -> str | None:
+            return await self.click(kind, key, body["user"]["id"])
 
-        for action_id in _KINDS:
-            app.action(action_id)(on_click)
+        listen_to_buttons(app, self._client, {action: partial(on_click, kind) for action, kind in _KINDS.items()})
 
     async def draft_report(self, number: str, user: str) -> str:
         """For `/aria report`, from a reader. Gives the private answer."""
@@ -94,11 +93,11 @@ class FollowUp:
         return f"{filing_line(earlier)} I did not open another." if earlier else None
 
     async def _incident_of(self, number: str, user: str) -> Document | None:
-        entry, run = await self._store.board.entry(number), await self._store.runs.shown(number)
-        if not (entry and entry.alert and run) or run.status == "running":
+        entry, truth = await self._store.board.entry(number), await self._store.truths.of(number)
+        if not (entry and entry.alert and entry.alert.has_verdict and truth):
             return None
         name = redact(await self._access.name_of(user, user))
-        return incident_document(entry.ticket, run.report, f"{name} ({user})")
+        return incident_document(entry.ticket, truth.report, f"{name} ({user})")
 
 
 def _trackers(config: Config, servicenow: TableApi, cleanup: AsyncExitStack) -> dict[FilingKind, Tracker]:

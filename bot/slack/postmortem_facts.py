@@ -5,9 +5,8 @@ import json
 import re
 from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Literal
+from typing import Any
 
-from agents.models import Proposal
 from agents.models.acting import ARIA
 from agents.models.board import Entry
 from agents.redaction.masking import redact
@@ -22,7 +21,7 @@ from storage.store import Store
 _MOST_THREAD_PAGES = 5
 _LONGEST_MESSAGE = 4_000
 _MENTION = re.compile(r"<@([UW][A-Z0-9]+)(?:\|[^>]*)?>")
-_NOT_THE_RESPONSE = ("postmortem_drafted", "click_refused", "filing_sent", "notification_ended")
+_NOT_THE_RESPONSE = ("postmortem_drafted", "click_refused", "filing_sent", "notification_ended", "verdict_asked")
 _FIX_RESULTS = ("fix_recovered", "fix_still_failing", "fix_cannot_tell")
 
 
@@ -37,10 +36,9 @@ class FactFinder:
         trail = await self.store.audit.of_incident(number)
         result = next((row for row in reversed(trail) if row["event"] in _FIX_RESULTS), None)
         return Facts(
-            report=run.report,
+            truth=(await self.store.truths.of_runs([(run.run_id, run.report)]))[0],
             entry=entry,
             concluded_at=run.ended_at,
-            judgement=_judgement(await self.store.proposals.of_run(number, run.run_id)),
             related=[each.ticket.number for each in await self.store.board.under(number)],
             decisions=[await self._happening(row) for row in trail if row["event"] not in _NOT_THE_RESPONSE],
             recovery=await self._happening(result) if result and result["event"] == "fix_recovered" else None,
@@ -82,12 +80,3 @@ class FactFinder:
 
     async def _name(self, actor: str) -> str:
         return "ARIA" if actor == ARIA else redact(await self.access.name_of(actor, actor))
-
-
-def _judgement(proposal: Proposal | None) -> Literal["approved", "rejected"] | None:
-    """An edited note, or one taken over from another ticket, does not vouch for this verdict."""
-    if proposal is None or proposal.decided_by in ("", ARIA):
-        return None
-    if proposal.state == "rejected":
-        return "rejected"
-    return "approved" if proposal.band and not proposal.edited else None

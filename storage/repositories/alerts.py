@@ -10,6 +10,7 @@ from agents.models import Incident
 from agents.models.acting import ARIA
 from storage.drivers.database import Database, Query, now_ms
 from storage.repositories.audit import record
+from storage.repositories.fixes import withdraw_fixes
 from storage.repositories.posts import redraw_card
 
 FIRING, RESOLVED = "Firing", "Resolved"
@@ -71,12 +72,15 @@ def board_ticket(query: Query, number: str) -> Incident | None:
 def set_board_ticket(query: Query, ticket: Incident) -> bool:
     """False if nothing that the card shows has changed."""
     changed = query(
-        """UPDATE incidents SET ticket = :ticket, is_open = :is_open
+        """UPDATE incidents SET ticket = :ticket, is_open = :is_open, priority = :priority
            WHERE incident_number = :number AND ticket <> :ticket RETURNING 1""",
         number=ticket.number,
         ticket=ticket.model_dump_json(exclude={"description"}),
         is_open=int(ticket.is_open),
+        priority=int(ticket.priority[1]),
     )
+    if changed and not ticket.is_open:
+        withdraw_fixes(query, ticket.number, "The incident is no longer open.")
     return bool(changed)
 
 

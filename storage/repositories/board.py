@@ -11,7 +11,6 @@ from agents.models import Incident
 from agents.models.board import AlertState, Entry
 from agents.models.filing import MARKER
 from storage.drivers.database import Database, Query, Row, moment, now_ms
-from storage.repositories.alerts import set_board_ticket
 from storage.repositories.filings import filing_of
 from storage.repositories.leads import Leads, stored_profile
 from storage.repositories.posts import SOMEONE_IS_WAITING, add_card, put_posts_to_sleep, redraw_card, wake_posts
@@ -115,16 +114,6 @@ class Board:
         """The recent tickets that may still change. A resolved one is yet to be closed, and may be reopened."""
         sql = f"{_ENTRIES} WHERE arrived_at >= :since ORDER BY is_open DESC, arrived_at DESC LIMIT :limit"
         return list(map(_entry, await self._db.rows(sql, since=_ago(_FOLLOWED_FOR), limit=limit)))
-
-    async def update_ticket(self, ticket: Incident) -> bool:
-        """False if nothing that the card shows has changed."""
-
-        def work(query: Query) -> bool:
-            if is_changed := set_board_ticket(query, ticket):
-                redraw_card(query, ticket.number)
-            return is_changed
-
-        return await self._db.transaction(work)
 
     async def set_profile(self, number: str, profile: Profile) -> None:
         sql = "UPDATE incidents SET profile = :profile WHERE incident_number = :number"

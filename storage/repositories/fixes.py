@@ -1,15 +1,18 @@
 """Fixes, from proposal to result. Each move is conditional on the state before it, and is audited with it."""
 
-import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from agents.advisers.memory import remedied
+from agents.models import Remedy
 from agents.models.acting import ARIA, Fix, FixState, Plan
-from storage.drivers.database import Database, Query, Row, milliseconds, moment, now_ms
+from storage.drivers.database import Database, Query, Row, milliseconds, now_ms
 from storage.repositories.audit import record
+from storage.repositories.memories import remember
 from storage.repositories.pause import PAUSED_BY
-from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_post, redraw_card
+from storage.repositories.posts import Content, redraw_card, tell
+from storage.repositories.truths import fix_of, truth_of_run
 
 _COOLING_DOWN = """
     SELECT 1 FROM fixes WHERE name = :name AND subject = :subject AND state <> 'not_run'
@@ -32,10 +35,6 @@ class Fixes:
 
     async def get(self, fix_id: str) -> Fix | None:
         return next(iter(await self._where("id = :id", id=fix_id)), None)
-
-    async def shown(self, incident_number: str) -> Fix | None:
-        latest = "incident_number = :number AND state <> 'superseded' ORDER BY proposed_at DESC LIMIT 1"
-        return next(iter(await self._where(latest, number=incident_number)), None)
 
     async def unfinished(self) -> dict[str, int]:
         rows = await self._db.rows("SELECT id FROM fixes WHERE state IN ('approved', 'running')")
@@ -84,13 +83,16 @@ class Fixes:
         def work(query: Query) -> bool:
             if query(_COOLING_DOWN, **_cool_down_of(fix.plan)) or (fix.decided_by == ARIA and query(PAUSED_BY)):
                 return False
-            move = Move("running", f"Started: {fix.plan.action.summary}.")
+            if (truth := truth_of_run(query, fix.run_id)) and truth.why_no_fix:
+                withdraw_fixes(query, fix.incident_number, truth.why_no_fix)
+                return False
+            move = Move("running", f"Started: {fix.summary}.")
             return _move(query, fix, move, ["approved"], {"started_at": now_ms()})
 
         return await self._db.transaction(work)
 
     async def _where(self, condition: str, **values: object) -> list[Fix]:
-        return list(map(_fix, await self._db.rows(f"SELECT * FROM fixes WHERE {condition}", **values)))
+        return list(map(fix_of, await self._db.rows(f"SELECT * FROM fixes WHERE {condition}", **values)))
 
 
 def propose_fix(query: Query, fix: Fix, actor: str = ARIA) -> None:
@@ -108,17 +110,24 @@ def propose_fix(query: Query, fix: Fix, actor: str = ARIA) -> None:
         expires_at=milliseconds(fix.expires_at),
     )
     outcome = {"approved": "auto", "waiting": "approve"}.get(fix.state, "forbid")
-    summary = f"Proposed: {plan.action.summary}. Policy says {outcome}. {fix.reason}"
+    summary = f"Proposed: {fix.summary}. Policy says {outcome}. {fix.reason}"
     facts = {"request": plan.action.request, "parameters": plan.parameters, "chosen_by": plan.chosen_by}
     _audit(query, fix, Move(fix.state, summary, actor, event="proposed"), policy=outcome, **facts)
 
 
-def withdraw_fixes(query: Query, incident_number: str) -> None:
-    """For a verdict that is replaced. A fix that was approved goes its way."""
+def withdraw_fixes(query: Query, incident_number: str, why: str) -> None:
+    """All that have not been sent, approved or not."""
+    sql = "SELECT * FROM fixes WHERE incident_number = :number AND state IN ('waiting', 'approved')"
+    for fix in map(fix_of, query(sql, number=incident_number)):
+        _move(query, fix, Move("withdrawn", f"Withdrawn: {fix.summary}. {why}"), (), {"detail": why})
+
+
+def supersede_fixes(query: Query, incident_number: str) -> None:
+    """To make way for a newer look's. A fix that was approved goes its way, and a rejection stands."""
     sql = """SELECT * FROM fixes WHERE incident_number = :number
-             AND state IN ('waiting', 'forbidden', 'rejected', 'expired', 'not_run')"""
-    for fix in map(_fix, query(sql, number=incident_number)):
-        _move(query, fix, Move("superseded", "A newer look replaced the verdict that the fix was for."), (), {})
+             AND state IN ('waiting', 'forbidden', 'expired', 'withdrawn', 'not_run')"""
+    for fix in map(fix_of, query(sql, number=incident_number)):
+        _move(query, fix, Move("superseded", "A newer look replaced the fix."), (), {})
 
 
 def _move(query: Query, fix: Fix, move: Move, before: Sequence[FixState], columns: Row) -> bool:
@@ -128,8 +137,10 @@ def _move(query: Query, fix: Fix, move: Move, before: Sequence[FixState], column
     changes = ", ".join(f"{name} = :{name}" for name in ("state", *columns))
     query(f"UPDATE fixes SET {changes} WHERE id = :id", id=fix.id, state=move.to, **columns)
     _audit(query, fix, move)
+    if move.to in ("recovered", "still_failing", "cannot_tell") and (truth := truth_of_run(query, fix.run_id)):
+        remember(query, remedied(truth.report, Remedy(summary=fix.summary, outcome=move.to)))
     if move.reply:
-        add_post(query, f"fix:{uuid.uuid4().hex}", fix.incident_number, SOMEONE_IS_WAITING, move.reply)
+        tell(query, fix.incident_number, move.reply)
     redraw_card(query, fix.incident_number)
     return True
 
@@ -142,8 +153,3 @@ def _audit(query: Query, fix: Fix, move: Move, **facts: object) -> None:
 def _cool_down_of(plan: Plan) -> Row:
     since = now_ms() - round(plan.offer.cool_down_minutes * 60_000)
     return {"name": plan.offer.name, "subject": plan.action.subject, "since": since}
-
-
-def _fix(row: Row) -> Fix:
-    times = {name: row[name] and moment(row[name]) for name in ("expires_at", "started_at")}
-    return Fix.model_validate(row | times | {"plan": Plan.model_validate_json(row["plan"])})

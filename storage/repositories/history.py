@@ -3,8 +3,10 @@
 from dataclasses import dataclass
 from datetime import datetime
 
+from agents.models.truth import Truth
 from storage.drivers.database import Database
 from storage.repositories.runs import Run, run_of
+from storage.repositories.truths import Truths
 
 
 @dataclass(frozen=True)
@@ -21,8 +23,8 @@ class RunFilter:
 class History:
     _db: Database
 
-    async def runs(self, wanted: RunFilter, limit: int, offset: int = 0) -> tuple[list[tuple[Run, str | None]], int]:
-        """A page of runs, newest first, each with its note's state; and how many there are in all."""
+    async def runs(self, wanted: RunFilter, limit: int, offset: int = 0) -> tuple[list[tuple[Run, Truth]], int]:
+        """A page of runs, newest first, each with what stands of it; and how many there are in all."""
         conditions = {
             "started_at >= :since": wanted.since and round(wanted.since.timestamp() * 1000),
             "started_at <= :until": wanted.until and round(wanted.until.timestamp() * 1000),
@@ -36,11 +38,12 @@ class History:
         values = {condition.partition(":")[2]: value for condition, value in given.items()}
         page = f"SELECT run_id FROM runs WHERE {where} ORDER BY started_at DESC LIMIT :limit OFFSET :offset"
         rows = await self._db.rows(
-            f"""SELECT runs.*, proposals.state AS note_state FROM runs LEFT JOIN proposals ON proposals.id = runs.run_id
-                WHERE runs.run_id IN ({page}) ORDER BY started_at DESC""",
+            f"SELECT * FROM runs WHERE run_id IN ({page}) ORDER BY started_at DESC",
             limit=limit,
             offset=offset,
             **values,
         )
         total = (await self._db.rows(f"SELECT count(*) AS n FROM runs WHERE {where}", **values))[0]["n"]
-        return [(run_of(row), row["note_state"]) for row in rows], total
+        runs = list(map(run_of, rows))
+        truths = await Truths(self._db).of_runs([(run.run_id, run.report) for run in runs])
+        return list(zip(runs, truths, strict=True)), total

@@ -12,7 +12,7 @@ from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
-from agents.models import Band, Memory
+from agents.models import Band, Finding, Memory
 from storage.drivers.database import Database, Query, Row, now_ms
 
 _POSTINGS_READ = 200
@@ -39,11 +39,10 @@ class Memories:
 
     async def track_record(self, band: Band) -> tuple[int, int]:
         [row] = await self._db.rows(
-            """SELECT count(CASE WHEN state <> 'rejected' THEN 1 END) AS approved, count(*) AS decided FROM proposals
-               WHERE band = :band AND band <> '' AND state IN ('approved', 'written', 'unwritten', 'rejected')""",
+            "SELECT coalesce(sum(is_right), 0) AS approved, count(*) AS decided FROM judgements WHERE band = :band",
             band=band,
         )
-        return row["approved"], row["decided"]
+        return int(row["approved"]), row["decided"]
 
     async def remember(self, memory: Memory) -> None:
         await self.remember_many([memory])
@@ -52,7 +51,7 @@ class Memories:
         """Gives how many were new or changed."""
 
         def work(batch: list[Memory], query: Query) -> int:
-            return sum(_remember(query, memory) for memory in batch)
+            return sum(remember(query, memory) for memory in batch)
 
         changed, rest = 0, iter(memories)
         while batch := list(islice(rest, _PER_TRANSACTION)):
@@ -126,7 +125,22 @@ class Memories:
         return weights, [number for _, number in best]
 
 
-def _remember(query: Query, memory: Memory) -> bool:
+def unlearn(query: Query, number: str, finding: Finding | None) -> None:
+    """Drop this cause from the incident's memory, if that is what it holds. What was done about it stays."""
+    row = _locked(query, number)
+    if not (row and finding and (known := _memory(row))) or known.origin == "imported":
+        return
+    if known.error_class != finding.error_class:
+        return
+    if known.remedy:
+        blank = {"origin": "remedied", "error_class": "unknown", "label": "", "culprit": None, "mistaken_for": None}
+        _write(query, known.model_copy(update=blank), row["happened_at"])
+    else:
+        query("DELETE FROM memory_terms WHERE incident_number = :number", number=number)
+        query("DELETE FROM memories WHERE incident_number = :number", number=number)
+
+
+def remember(query: Query, memory: Memory) -> bool:
     memory = _with_fix(memory, memory.fix)
     number = memory.incident_number
     happened_at = round(memory.happened_at.timestamp() * 1000) if memory.happened_at else now_ms()

@@ -5,6 +5,7 @@ any number of changes merge into one edit.
 """
 
 import json
+import uuid
 from dataclasses import dataclass
 from functools import partial
 from typing import Any
@@ -67,6 +68,11 @@ def add_post(query: Query, key: str, incident_number: str, priority: int, conten
         content=json.dumps(content),
         now=now_ms(),
     )
+
+
+def tell(query: Query, incident_number: str, news: Content) -> None:
+    """A reply under a card, from a transaction that happens only once."""
+    add_post(query, f"news:{uuid.uuid4().hex}", incident_number, SOMEONE_IS_WAITING, news)
 
 
 def put_posts_to_sleep(query: Query, incident_number: str) -> None:

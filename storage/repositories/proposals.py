@@ -6,11 +6,14 @@ from typing import Literal
 
 from agents.models import Proposal, Report
 from agents.models.acting import ARIA
+from agents.models.truth import Correction
 from agents.remediation.policy import Ruling
-from storage.drivers.database import Database, Query, Row, moment, now_ms
+from storage.drivers.database import Database, Query, now_ms
 from storage.repositories.audit import record
 from storage.repositories.marks import Mark, swap_mark
+from storage.repositories.judgements import Word, audit_word, judge
 from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_post, redraw_card
+from storage.repositories.truths import proposal_of, truth_of_run
 
 
 @dataclass(frozen=True)
@@ -19,6 +22,13 @@ class Decision:
     user: str
     user_name: str
     edited_note: str | None = None
+    is_cause_wrong: bool = False
+    """For a note that was edited to give another."""
+    correction: Correction | None = None
+
+    @property
+    def word(self) -> Word:
+        return Word(self.user, self.user_name, self.state == "approved" and not self.is_cause_wrong, self.correction)
 
 
 @dataclass(frozen=True)
@@ -27,12 +37,7 @@ class Proposals:
 
     async def get(self, proposal_id: str) -> Proposal | None:
         rows = await self._db.rows("SELECT * FROM proposals WHERE id = :id", id=proposal_id)
-        return _proposal(rows[0]) if rows else None
-
-    async def of_run(self, incident_number: str, run_id: str) -> Proposal | None:
-        sql = "SELECT * FROM proposals WHERE incident_number = :number AND run_id = :id AND state <> 'superseded'"
-        rows = await self._db.rows(sql, number=incident_number, id=run_id)
-        return _proposal(rows[0]) if rows else None
+        return proposal_of(rows[0]) if rows else None
 
     async def count(self, state: str) -> int:
         return int(
@@ -41,12 +46,15 @@ class Proposals:
 
     async def due_to_write(self) -> list[Proposal]:
         sql = "SELECT * FROM proposals WHERE state = 'approved' AND retry_at <= :now ORDER BY retry_at LIMIT 16"
-        return list(map(_proposal, await self._db.rows(sql, now=now_ms())))
+        return list(map(proposal_of, await self._db.rows(sql, now=now_ms())))
 
     async def decide(self, proposal_id: str, decision: Decision, reply: Content | None = None) -> bool:
-        """False if it was no longer waiting."""
+        """False if it was no longer waiting, or would put a rejected cause on the ticket."""
 
         def work(query: Query) -> bool:
+            truth = truth_of_run(query, proposal_id)
+            if truth is None or (truth.rejection and decision.word.is_right):
+                return False
             won = query(
                 """UPDATE proposals SET state = :state, decided_by = :user, decided_by_name = :name, decided_at = :now,
                        note = coalesce(:note, note), edited = :edited
@@ -61,6 +69,9 @@ class Proposals:
             )
             for row in won:
                 _audit_decision(query, row["incident_number"], proposal_id, decision)
+                judge(query, truth, decision.word)
+                if decision.is_cause_wrong:
+                    audit_word(query, row["incident_number"], decision.word)
                 _tell(query, row["incident_number"], f"decided:{proposal_id}", reply)
             return bool(won)
 
@@ -71,7 +82,7 @@ class Proposals:
 
         def work(query: Query) -> int:
             lead = query("SELECT * FROM proposals WHERE id = :id AND state IN ('approved', 'written')", id=proposal_id)
-            if not lead:
+            if not lead or ((truth := truth_of_run(query, proposal_id)) and truth.rejection and not lead[0]["edited"]):
                 return 0
             approved = query(
                 """UPDATE proposals SET state = 'approved', note = :note, edited = :edited, band = '',
@@ -175,7 +186,3 @@ def _tell(query: Query, incident_number: str, key: str, reply: Content | None) -
     redraw_card(query, incident_number)
     if reply:
         add_post(query, key, incident_number, SOMEONE_IS_WAITING, reply)
-
-
-def _proposal(row: Row) -> Proposal:
-    return Proposal.model_validate(row | {at: row[at] and moment(row[at]) for at in ("decided_at", "attempted_at")})

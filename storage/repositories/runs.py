@@ -8,15 +8,17 @@ from typing import Literal
 from agents.common.windows import WindowRequest
 from agents.models import Report
 from agents.models.acting import Fix
+from agents.models.truth import Truth
 from agents.remediation.policy import Ruling
 from storage.drivers.database import Database, Query, Row, milliseconds, moment, now_ms
 from storage.repositories.board import place_new_ticket
 from storage.repositories.deliveries import queue_notification
-from storage.repositories.fixes import propose_fix, withdraw_fixes
+from storage.repositories.fixes import propose_fix, supersede_fixes
 from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_post, redraw_card, verdict_key
 from storage.repositories.proposals import propose_note, withdraw_notes
+from storage.repositories.truths import truth_of
 
-Origin = Literal["command", "poll", "webhook", "retriage", "second_look", "hint", "api"]
+Origin = Literal["command", "poll", "webhook", "retriage", "reopened", "second_look", "hint", "api"]
 Status = Literal["running", "success", "partial", "failed"]
 _NEEDS_APPROVAL = Ruling("approve", "")
 
@@ -62,6 +64,14 @@ class Announcement:
 
 
 @dataclass(frozen=True)
+class Remark:
+    """What people get when a run leaves the card's verdict as it is."""
+
+    reply: Content
+    fix: Fix | None = None
+
+
+@dataclass(frozen=True)
 class Runs:
     _db: Database
 
@@ -75,10 +85,6 @@ class Runs:
         )
         rows = await self._db.rows(sql, number=incident_number)
         return run_of(rows[0]) if rows else None
-
-    async def latest(self, limit: int) -> list[Run]:
-        sql = "SELECT runs.* FROM runs JOIN incidents ON run_id = shown_run_id ORDER BY started_at DESC LIMIT :limit"
-        return list(map(run_of, await self._db.rows(sql, limit=limit)))
 
     async def unfinished(self) -> dict[str, int]:
         """Each one's id and priority."""
@@ -100,23 +106,18 @@ class Runs:
 
         return await self._db.transaction(work)
 
-    async def open_again(self, run: Run, notice: Content) -> bool:
-        """Put a new run on the incident's card. False while the one there is still going."""
+    async def open_again(self, run: Run) -> bool:
+        """For a fresh look that a person asked for, which runs unseen. False while the first or another is going."""
 
         def work(query: Query) -> bool:
-            is_free = query(
-                """UPDATE incidents SET shown_run_id = :id, second_look_at = NULL WHERE incident_number = :number
-                   AND shown_run_id IN (SELECT run_id FROM runs WHERE incident_number = :number AND status <> 'running')
-                   RETURNING 1""",
+            is_busy = query(
+                """SELECT 1 FROM runs JOIN incidents USING (incident_number) WHERE incident_number = :number
+                   AND status = 'running' AND (run_id = shown_run_id OR origin IN ('retriage', 'reopened'))""",
                 number=run.incident_number,
-                id=run.run_id,
             )
-            if is_free:
+            if not is_busy:
                 insert_run(query, run)
-                _supersede(query, run.incident_number)
-                add_post(query, f"notice:{run.run_id}", run.incident_number, SOMEONE_IS_WAITING, notice)
-                redraw_card(query, run.incident_number)
-            return bool(is_free)
+            return not is_busy
 
         return await self._db.transaction(work)
 
@@ -172,17 +173,20 @@ class Runs:
 
         await self._db.transaction(work)
 
-    async def finish(self, run: Run, announcement: Announcement | None, remark: Content | None = None) -> None:
-        """Doing this twice is the same as doing it once. A `remark` goes in the thread and leaves the card alone."""
+    async def finish(self, run: Run, outcome: Announcement | Remark | None, seen: Truth | None = None) -> bool:
+        """Doing this twice is the same as doing it once. False if what stands is no longer as `seen`."""
 
-        def work(query: Query) -> None:
-            was_running = _end(query, run)
-            if was_running and announcement:
-                _announce(query, run, announcement)
-            if was_running and remark:
-                add_post(query, f"remark:{run.run_id}", run.incident_number, SOMEONE_IS_WAITING, remark)
+        def work(query: Query) -> bool:
+            if outcome and seen and truth_of(query, run.incident_number) != seen:
+                return False
+            if _end(query, run) and outcome:
+                if isinstance(outcome, Announcement):
+                    _announce(query, run, outcome)
+                else:
+                    _remark(query, run, outcome)
+            return True
 
-        await self._db.transaction(work)
+        return await self._db.transaction(work)
 
 
 def _end(query: Query, run: Run) -> bool:
@@ -214,7 +218,8 @@ def _announce(query: Query, run: Run, announcement: Announcement) -> None:
     )
     if not is_newest:
         return
-    _supersede(query, number)
+    withdraw_notes(query, number)
+    supersede_fixes(query, number)
     if announcement.note:
         propose_note(query, run.run_id, run.report, announcement.note, announcement.ruling)
     if announcement.fix:
@@ -226,9 +231,12 @@ def _announce(query: Query, run: Run, announcement: Announcement) -> None:
     redraw_card(query, number)
 
 
-def _supersede(query: Query, incident_number: str) -> None:
-    withdraw_notes(query, incident_number)
-    withdraw_fixes(query, incident_number)
+def _remark(query: Query, run: Run, remark: Remark) -> None:
+    if remark.fix:
+        supersede_fixes(query, run.incident_number)
+        propose_fix(query, remark.fix)
+        redraw_card(query, run.incident_number)
+    add_post(query, f"remark:{run.run_id}", run.incident_number, SOMEONE_IS_WAITING, remark.reply)
 
 
 def insert_run(query: Query, run: Run) -> None:

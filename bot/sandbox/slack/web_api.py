@@ -47,6 +47,7 @@ METHODS = {
     "usergroups.users.list": Method(Methods.group_members, TIER_2, "usergroups:read"),
     "users.info": Method(Methods.user_info, TIER_4, "users:read"),
     "views.open": Method(Methods.open_view, TIER_4),
+    "views.push": Method(Methods.open_view, TIER_4),
     "views.publish": Method(Methods.publish_view, TIER_4),
 }
 

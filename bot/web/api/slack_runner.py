@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agents.common.windows import WindowRequest
 from agents.models import Report
@@ -34,6 +34,13 @@ class SlackRunner:
                 run = await self._ended(await self.intake.admit_from_api(report, window))
         except TimeoutError:
             raise UpstreamError("timeout", f"A run of {number} is still going; follow it in /api/v1/runs.") from None
+        if (truth := await self.store.truths.of_run(run.run_id)) and not truth.rejection:
+            truth = await self.store.truths.of(number)
+        if truth and truth.rejection:
+            run = replace(
+                run,
+                report=run.report.model_copy(update={"finding": truth.report.finding, "advice": truth.report.advice}),
+            )
         with suppress(TimeoutError):
             async with asyncio.timeout(_SLACK_SECONDS):
                 return run, await self._delivered(number)

@@ -71,8 +71,7 @@ class StatusRoutes:
 
     async def run(self, request: web.Request) -> web.Response:
         run = await self._run(request)
-        proposal = await self.backend.store.proposals.get(run.run_id)
-        return _reply(run_record(run, proposal.state if proposal else None))
+        return _reply(run_record(run, await self.backend.store.truths.of_run(run.run_id)))
 
     async def run_status(self, request: web.Request) -> web.Response:
         run = await self._run(request)

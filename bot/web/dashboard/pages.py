@@ -54,7 +54,7 @@ class Pages:
             lanes=timeline(run.report.steps, run.ended_at or datetime.now(UTC)),
             errors=error_chart(run.report),
             calls=await self.store.ledger(run.run_id).calls(),
-            proposal=await self.store.proposals.get(run.run_id),
+            truth=await self.store.truths.of_run(run.run_id),
         )
 
     async def trends(self, request: web.Request) -> web.Response:

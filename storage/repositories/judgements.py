@@ -1,0 +1,98 @@
+"""A person's word on a verdict. All that follows from it is done in the same transaction."""
+
+from dataclasses import dataclass
+
+from agents.advisers.memory import corrected, memory_of
+from agents.models.truth import Correction, Truth
+from storage.drivers.database import Database, Query, now_ms
+from storage.repositories.audit import record
+from storage.repositories.fixes import withdraw_fixes
+from storage.repositories.memories import remember, unlearn
+from storage.repositories.posts import Content, redraw_card, tell
+from storage.repositories.truths import truth_of
+
+
+@dataclass(frozen=True)
+class Word:
+    user: str
+    user_name: str
+    is_right: bool
+    correction: Correction | None = None
+
+    @property
+    def summary(self) -> str:
+        if self.correction:
+            return f"Corrected the cause to {self.correction.error_class}. {self.correction.label}".strip()
+        return "Said that ARIA's cause was right." if self.is_right else "Said that ARIA's cause was wrong."
+
+
+@dataclass(frozen=True)
+class Judgements:
+    _db: Database
+
+    async def add(self, number: str, run_id: str, word: Word, reply: Content) -> bool:
+        """False if the card no longer shows that run. Saying the same again changes nothing."""
+
+        def work(query: Query) -> bool:
+            truth = truth_of(query, number)
+            if not (truth and truth.run_id == run_id and truth.found.finding):
+                return False
+            known = truth.judgement
+            if not known or (known.is_right, known.correction) != (word.is_right, word.correction):
+                judge(query, truth, word)
+                audit_word(query, number, word)
+                tell(query, number, reply)
+            return True
+
+        return await self._db.transaction(work)
+
+
+def judge(query: Query, truth: Truth, word: Word) -> None:
+    found, number = truth.found, truth.found.incident.number
+    if not found.finding:
+        return
+    query("DELETE FROM judgements WHERE run_id = :id", id=truth.run_id)
+    query(
+        """INSERT INTO judgements (run_id, incident_number, band, is_right, correction, judged_by, judged_by_name,
+                                   judged_at)
+           VALUES (:id, :number, :band, :is_right, :correction, :user, :name, :now)""",
+        id=truth.run_id,
+        number=number,
+        band=found.finding.band,
+        is_right=int(word.is_right),
+        correction=word.correction and word.correction.model_dump_json(),
+        user=word.user,
+        name=word.user_name,
+        now=now_ms(),
+    )
+    if truth.correction or not word.is_right:
+        unlearn(query, number, truth.report.finding if truth.correction else found.finding)
+    # The ticket may have been resolved before anyone decided.
+    ended = {"is_open": truth.ticket.is_open, "close_notes": truth.ticket.close_notes}
+    found = found.model_copy(update={"incident": found.incident.model_copy(update=ended)})
+    if word.correction:
+        remember(query, corrected(found, word.correction.error_class, word.correction.label))
+    if word.is_right:
+        remember(query, memory_of(found))
+    else:
+        withdraw_fixes(query, number, "The verdict that it was for is rejected.")
+        _stop_note(query, truth.run_id, word)
+    redraw_card(query, number)
+
+
+def audit_word(query: Query, number: str, word: Word) -> None:
+    event = "verdict_corrected" if word.correction else "verdict_confirmed" if word.is_right else "verdict_rejected"
+    record(query, word.user, event, number, summary=word.summary)
+
+
+def _stop_note(query: Query, run_id: str, word: Word) -> None:
+    """One that gives the rejected cause, unless it may have reached the ticket."""
+    query(
+        """UPDATE proposals SET state = 'rejected', decided_by = :user, decided_by_name = :name, decided_at = :now,
+               problem = ''
+           WHERE id = :id AND (state = 'waiting' OR (state = 'approved' AND edited = 0 AND write_attempted = 0))""",
+        id=run_id,
+        user=word.user,
+        name=word.user_name,
+        now=now_ms(),
+    )
