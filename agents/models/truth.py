@@ -77,7 +77,7 @@ class Truth(Value):
         return next((note for note, said in sent if finding and said and same_cause(said, finding)), None)
 
     def has_rejected(self, plan: Plan) -> bool:
-        rejected = [each.plan for each in self.fixes if each.state == "rejected"]
+        plans = [each.plan for each in self.fixes if each.state == "rejected"]
         return any(
             (each.offer.name, each.action.subject) == (plan.offer.name, plan.action.subject) for each in rejected
         )
@@ -123,6 +123,7 @@ class Truth(Value):
         if not (rejection := self.rejection):
             return self.found
         name, correction = rejection.judged_by_name, rejection.correction
+        why = f"{name} gave this cause in place of ARIA's." if correction else "Nobody has given the cause yet."
         finding = Finding(
             error_class=correction.error_class if correction else "unknown",
             label=correction.words if correction else "ARIA's verdict was rejected",

@@ -21,6 +21,9 @@ from agents.models import (
 class Tickets(Protocol):
     async def get(self, number_or_sys_id: str) -> Incident | None: ...
 
+    async def now(self) -> datetime:
+        """By the clock that dates the tickets, which need not agree with ARIA's."""
+
     async def changed_since(self, since: datetime, groups: Sequence[str] | None) -> Sequence[Incident]:
         """Open tickets made or changed since then, in the named assignment groups or, with None, in any."""
 

@@ -6,6 +6,9 @@ import time
 import warnings
 from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from dataclasses import dataclass
+from contextlib import suppress
+from datetime import UTC, datetime, timedelta
+from email.utils import parsedate_to_datetime
 from http import HTTPStatus
 from typing import Any
 
@@ -69,6 +72,13 @@ class TableApi:
         self._page_size = page_size
         self._max_pages = max_pages
         self._paused_until = 0.0
+        self._clock: tuple[datetime, float] | None = None
+        """The instance's time in its last reply, and the monotonic clock then."""
+
+    @property
+    def now(self) -> datetime | None:
+        """By the instance's clock, which dates its records. None until it has replied."""
+        return self._clock and self._clock[0] + timedelta(seconds=time.monotonic() - self._clock[1])
 
     async def check(self) -> None:
         """Raises unless the instance is awake, takes the credentials and lets them read incidents."""
@@ -206,6 +216,8 @@ class TableApi:
             raise failures.garbled(http.text) from None
         if not isinstance(records, list) or not all(isinstance(record, dict) for record in records):
             raise failures.garbled()
+        with suppress(ValueError):
+            self._clock = parsedate_to_datetime(http.headers.get("Date", "")).astimezone(UTC), time.monotonic()
         total = http.headers.get("X-Total-Count", "")
         links_to_next = 'rel="next"' in http.headers.get("Link", "")
         return _Page([Row(record) for record in records], int(total) if total.isdecimal() else None, links_to_next)

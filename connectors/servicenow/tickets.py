@@ -36,10 +36,15 @@ class ServiceNowTickets:
         row = await self._find(number_or_sys_id, _FIELDS)
         return self._incident(row) if row else None
 
+    async def now(self) -> datetime:
+        if self._api.now is None:
+            await self._api.check()
+        return self._api.now or datetime.now(UTC)
+
     async def changed_since(self, since: datetime, groups: Sequence[str] | None) -> Sequence[Incident]:
         """Oldest first. It may reach up to two minutes further back than asked."""
         # A literal time may be read in the API user's zone; "minutes ago" has none. The spare minute covers retries.
-        minutes = max(0, math.ceil((datetime.now(UTC) - since) / timedelta(minutes=1))) + 1
+        minutes = max(0, math.ceil(((self._api.now or datetime.now(UTC)) - since) / timedelta(minutes=1))) + 1
         conditions = ["active=true", f"sys_updated_onRELATIVEGT@minute@ago@{minutes}"]
         needed = ["number", "active", "sys_updated_on"]
         if groups is not None:

@@ -20,6 +20,7 @@ from agents.models import (
     Window,
 )
 from agents.models.acting import Fix, Offer, Plan
+from agents.models.truth import Judgement, Truth
 
 OPENED = datetime(2026, 3, 4, 3, 12, tzinfo=UTC)
 HEAP_LINE = "java.lang.OutOfMemoryError: Java heap space"
@@ -103,6 +104,17 @@ def a_report(**changes):
         "final": True,
     }
     return Report(**usual | changes)
+
+
+def a_truth(report=None, proposal=None, fix=None, **changes):
+    report = report or a_report()
+    notes, fixes = ((proposal, report.finding),) if proposal else (), (fix,) if fix else ()
+    return Truth(**{"run_id": "run1", "found": report, "ticket": report.incident, "notes": notes, "fixes": fixes} | changes)
+
+
+def a_judgement(finding=None, is_right=False, correction=None):
+    by = {"judged_by": APPROVER, "judged_by_name": "On-call", "judged_at": OPENED + timedelta(minutes=3)}
+    return Judgement(run_id="run1", finding=finding or a_finding(), is_right=is_right, correction=correction, **by)
 
 
 def a_proposal(state="waiting", **changes):

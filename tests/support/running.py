@@ -13,6 +13,7 @@ import aiohttp
 import yaml
 
 from blocks.slack.card import APPROVE
+from blocks.slack.modals import REFUSAL
 from bot.sandbox.servicenow import ServiceNowSandbox
 from bot.sandbox.serving import serve
 from bot.sandbox.slack import ON_CALL, SlackSandbox
@@ -46,6 +47,7 @@ class World:
         self.config["servicenow"] = {"on_request": "all"}
         self.environment = {}
         self.process = None
+        self.refusals = []
         self.patience = PATIENCE
 
     def use_model(self):
@@ -126,8 +128,19 @@ class World:
         return await self.until(lambda: next((each for each in self.bot_replies(card) if text in as_text(each)), None))
 
     async def told(self, user, text):
-        told = self.slack.ephemerals_for
-        return await self.until(lambda: next((each.text for each in told(user) if text in each.text), None))
+        """In a private message, or in the window that answers a click, which they then close."""
+
+        def heard():
+            for view in self.slack.views:
+                if (view.user, view.body.get("callback_id")) == (user, REFUSAL):
+                    self.slack.views.remove(view)
+                    self.refusals.append((user, view.body["blocks"][0]["text"]["text"]))
+                    return heard()
+            said = [each.text for each in self.slack.ephemerals_for(user)]
+            said += [refusal for to, refusal in self.refusals if to == user]
+            return next((each for each in said if text in each), None)
+
+        return await self.until(heard)
 
     async def post_webhook(self, body, token=WEBHOOK_TOKEN):
         url = f"http://127.0.0.1:{self.port}/api/v1/webhooks/servicenow"

@@ -68,7 +68,7 @@ def _test(tables: Tables, table: str, term: str) -> Test | None:
     if comparison.startswith("RELATIVE"):
         if not (ago := _AGO.fullmatch(wanted)):
             return None
-        wanted = stored_time(datetime.now(UTC) - timedelta(**{f"{ago[1]}s": int(ago[2])}))
+        wanted = stored_time(tables.now() - timedelta(**{f"{ago[1]}s": int(ago[2])}))
     elif blank.is_time and wanted:
         # Reports differ on the zone of a literal time. This takes the reading that punishes a client for assuming UTC.
         try:

@@ -68,7 +68,7 @@ class ServiceNowSandbox:
 
         The record is created and last updated now unless told otherwise, whenever the ticket says that it opened.
         """
-        created_at = created_at or datetime.now(UTC)
+        created_at = created_at or self.tables.now()
         values: dict[str, FieldValue] = {
             "number": number or self.tables.free_number("incident", "INC"),
             "state": "New",
@@ -80,7 +80,7 @@ class ServiceNowSandbox:
         return self.tables.insert("incident", self._incident_values(values | fields, updated_at or created_at))
 
     def update_incident(self, number: str, **fields: FieldValue) -> None:
-        self.tables.update("incident", self.incident(number), self._incident_values(fields, datetime.now(UTC)))
+        self.tables.update("incident", self.incident(number), self._incident_values(fields, self.tables.now()))
 
     def incident(self, number: str) -> Record:
         record = self.tables.find("incident", number=number)

@@ -2,6 +2,7 @@
 
 import json
 from dataclasses import dataclass
+from email.utils import format_datetime
 from datetime import UTC, datetime
 
 from aiohttp import web
@@ -59,7 +60,9 @@ class TableServer:
         sys_id = request.match_info.get("sys_id", "")
         self.requests.append(LoggedRequest(request.method, table, sys_id, dict(request.query), body))
         fault = next((fault for fault in self.faults if fault.claim(request.method, table)), None)
-        return await (fault.strike(request, handler) if fault else handler(request))
+        response = await (fault.strike(request, handler) if fault else handler(request))
+        response.headers["Date"] = format_datetime(self._tables.now(), usegmt=True)
+        return response
 
     @web.middleware
     async def _guard(self, request: web.Request, handler: Handler) -> web.StreamResponse:
@@ -139,7 +142,7 @@ class TableServer:
             "number": self._tables.free_number(table, NUMBER_PREFIXES[table]),
             "state": next(iter(self._tables.schemas[table].choices["state"])),
             "active": "true",
-            "opened_at": stored_time(datetime.now(UTC)),
+            "opened_at": stored_time(self._tables.now()),
         }
         levels = {name: values[name] if values.get(name) in ("1", "2") else "3" for name in ("impact", "urgency")}
         return defaults | values | levels | {"priority": str(sum(map(int, levels.values())) - 1)}

@@ -3,7 +3,7 @@
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
 from itertools import count
 from zoneinfo import ZoneInfo
 
@@ -59,8 +59,13 @@ class Tables:
         self.schemas = dict(schemas)
         self.display_zone = "America/Los_Angeles"
         """The API user's zone. It is not UTC, so that a client that parses display times is caught out."""
+        self.clock_offset = timedelta()
+        """How far the instance's clock is ahead of this machine's."""
         self._records: dict[str, dict[str, Record]] = {}
         self._journals: dict[tuple[str, str], list[JournalEntry]] = {}
+
+    def now(self) -> datetime:
+        return datetime.now(UTC) + self.clock_offset
 
     def records(self, table: str) -> list[Record]:
         return list(self._records.get(table, {}).values())
@@ -77,7 +82,7 @@ class Tables:
 
     def insert(self, table: str, values: Mapping[str, str], author: str = "admin") -> Record:
         record = dict.fromkeys(self.schemas[table].fields, "")
-        record |= {"sys_id": uuid.uuid4().hex, "sys_created_on": stored_time(datetime.now(UTC))}
+        record |= {"sys_id": uuid.uuid4().hex, "sys_created_on": stored_time(self.now())}
         record["sys_id"] = values.get("sys_id", record["sys_id"])
         self.update(table, record, values, author)
         self._records.setdefault(table, {})[record["sys_id"]] = record
@@ -89,7 +94,7 @@ class Tables:
     def update(self, table: str, record: Record, values: Mapping[str, str], author: str = "admin") -> None:
         if unknown := values.keys() - record.keys():
             raise KeyError(f"{table} has no field {min(unknown)}")
-        now = datetime.now(UTC)
+        now = self.now()
         record["sys_updated_on"] = stored_time(now)
         for name, value in values.items():
             if name not in self.schemas[table].journals:

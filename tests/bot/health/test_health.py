@@ -42,7 +42,7 @@ async def ask(path, body=None, store=None, tickets=None, health=None):
     ],
 )
 async def test_only_arias_own_faults_make_it_unhealthy(state, expected):
-    tickets = AsyncMock(**{"changed_since.side_effect": UpstreamError("unreachable", "ServiceNow is down.")})
+    tickets = AsyncMock(**{"now.side_effect": UpstreamError("unreachable", "ServiceNow is down.")})
     poller = Poller(tickets, None, AsyncMock(**{"get.return_value": None}), ServiceNowSettings(assignment_groups="all"))
     if "overdue" in state:
         poller.due_at -= STALLED_AFTER_SECONDS + 1

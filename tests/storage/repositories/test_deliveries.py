@@ -11,6 +11,7 @@ from storage.drivers.database import now_ms
 from storage.repositories.deliveries import CARD_WAIT_MS, STALE_AFTER_MS, Audience, Deliveries
 from storage.repositories.pruning import Pruning
 from storage.repositories.runs import Run
+from storage.repositories.ticket_changes import TicketChanges
 from tests.support.channels import announce, conclude
 from tests.support.reports import a_report, an_incident
 
@@ -135,7 +136,8 @@ async def test_what_is_overtaken_resolved_or_old_is_dropped(store, deliveries, c
     await announce(store, 1)
     assert (await deliveries.next_for("ops")).is_update
 
-    await store.board.update_ticket(an_incident(number="INC0000001", is_open=False))
+    ticket = (await store.board.entry("INC0000001")).ticket
+    await TicketChanges(store.database).apply(ticket, ticket.model_copy(update={"is_open": False}))
     await announce(store, 2)
     clock.now += STALE_AFTER_MS + 1
     assert sorted(await drain(deliveries)) == [(1, "resolved"), (2, "stale")]
