@@ -94,6 +94,6 @@ STATES = {
     "written": State("The work note is on the ticket.", a_report(), a_proposal("written")),
     "edited": State("Edited and approved by", a_report(), a_proposal("written", edited=True)),
     "unwritten": State(NOT_ALLOWED, a_report(), a_proposal("unwritten", problem=NOT_ALLOWED)),
-    "rejected": State("Rejected by <@U0ONCALL0> at 03:15 UTC. Nothing was", a_report(), a_proposal("rejected")),
-    "superseded": State("A newer look replaced", a_report(), a_proposal("superseded")),
+    "rejected": State("note was rejected by <@U0ONCALL0> at 03:15 UTC.", a_report(), a_proposal("rejected")),
+    "superseded": State("The work note was withdrawn", a_report(), a_proposal("superseded")),
 }

@@ -12,7 +12,7 @@ import aiohttp
 
 from blocks.slack.card import EDIT
 from blocks.slack.filing import FILE_AS_PROBLEM
-from blocks.slack.modals import NOTE_FIELD
+from blocks.slack.modals import CAUSE_FIELD, CLASS_FIELD, NOTE_FIELD
 from blocks.slack.ticket import OPEN_INCIDENT
 from bot.sandbox.slack import ON_CALL
 from tests.fakes import anthropic_server as claude
@@ -97,7 +97,7 @@ async def test_no_secret_leaves_the_bot_or_stays_in_it(world):
         await slack.say(ON_CALL, f"@aria is it one of these?\n{ALL_LINES}", card.ts)
         await world.reply_showing(card, "As you said")
         await slack.click(ON_CALL, card, EDIT)
-        await slack.submit(ON_CALL, slack.views[0], {NOTE_FIELD: CAUSE})
+        await slack.submit(ON_CALL, slack.views[0], {NOTE_FIELD: CAUSE, CLASS_FIELD: "data", CAUSE_FIELD: CAUSE[:300]})
         await world.card_showing(number, "on the ticket")
         await slack.command(ON_CALL, f"report {number}")
         await slack.click(ON_CALL, await world.reply_showing(card, "Postmortem:"), FILE_AS_PROBLEM)

@@ -4,27 +4,14 @@ import csv
 import json
 import re
 
-import pytest
-
 from blocks.slack.card import APPROVE
 from blocks.slack.fix import CHANGE, ESCALATE, IT_DID_NOT_RUN, IT_RAN, REJECT, RUN
-from bot.sandbox.airflow import AirflowSandbox
-from bot.sandbox.failed_job import DAGS, airflow_settings, open_failed_job
+from bot.sandbox.failed_job import DAGS, open_failed_job
 from bot.sandbox.slack import APPROVER, ON_CALL, TEAMMATE
 from bot.sandbox.transcript import as_text
 from tests.support.commands import aria
 
 NEW, IN_PROGRESS = "1", "2"
-
-
-@pytest.fixture
-async def airflow(world):
-    sandbox = AirflowSandbox(rerun_seconds=0.5)
-    async with sandbox.serving() as url:
-        source, fix = airflow_settings(url, sandbox)
-        world.config |= {"slack": {"approvers": [ON_CALL, APPROVER]}, "sources": [source], "fixes": {"rerun": fix}}
-        yield sandbox
-        sandbox.released.set()
 
 
 async def failed_job(world, airflow, dag=DAGS[0], showing="[Run this fix]", priority="3"):
@@ -93,7 +80,8 @@ async def test_a_fix_is_escalated_changed_run_once_and_audited(world, airflow):
     await world.reply_showing(card, "Still failing")
     assert [clear["include_downstream"] for clear in airflow.clears] == [False]
     await world.slack.command(ON_CALL, f"retriage {number}")
-    assert "ran there in the last 60 minutes" in as_text(await world.card_showing(number, "Fix forbidden"))
+    await world.reply_showing(card, "I looked again")
+    assert "Still failing" in as_text(card), "it has just run there, so it is not proposed again"
 
     status, output = await output_of(world, "audit", "--incident", number.lower())
     trail = [(entry["actor"], entry["event"]) for entry in map(json.loads, re.findall(r'{"position.*', output))]

@@ -2,8 +2,8 @@
 
 import asyncio
 
-from blocks.slack.card import APPROVE, EDIT, EVIDENCE, REJECT
-from blocks.slack.modals import NOTE_FIELD
+from blocks.slack.card import APPROVE, CORRECT, EDIT, EVIDENCE, REJECT
+from blocks.slack.modals import CLASS_FIELD, NOTE_FIELD, RIGHT
 from bot.sandbox.slack import APPROVER, APPROVERS_GROUP, GUEST, ON_CALL, TEAMMATE
 from bot.sandbox.transcript import as_text
 from tests.support.running import OUT_OF_MEMORY
@@ -26,7 +26,7 @@ async def test_many_clicks_write_the_shown_text_once_and_name_the_approver(world
     assert text == shown
     assert "[code]" not in note
     assert signature.startswith(f"Approved in Slack by On-call engineer ({ON_CALL})")
-    assert not card.buttons
+    assert set(card.buttons) == {CORRECT, EVIDENCE}
     assert world.slack.refused == []
 
 
@@ -45,8 +45,8 @@ async def test_only_approvers_decide_and_a_rejection_writes_nothing(world):
     assert "OutOfMemoryError" in str((await world.until(lambda: world.slack.views))[0].body)
 
     await world.slack.click(APPROVER, card, REJECT)
-    await world.card_showing(number, f"Rejected by <@{APPROVER}>")
-    assert not card.buttons
+    await world.card_showing(number, f"rejected by <@{APPROVER}>")
+    assert set(card.buttons) == {CORRECT, EVIDENCE}
     assert world.servicenow.work_notes(number) == []
 
 
@@ -57,9 +57,12 @@ async def test_an_edited_note_is_written_as_typed_and_a_late_edit_is_refused(wor
     await world.slack.click(APPROVER, card, EDIT)
     mine, theirs = world.slack.views
 
-    assert "empty" in (await world.slack.submit(ON_CALL, mine, {NOTE_FIELD: " "}))["errors"][NOTE_FIELD]
-    await world.slack.submit(ON_CALL, mine, {NOTE_FIELD: "Raised the heap to 4g & reran."})
-    late = await world.slack.submit(APPROVER, theirs, {NOTE_FIELD: "Something else."})
+    assert (
+        "empty"
+        in (await world.slack.submit(ON_CALL, mine, {NOTE_FIELD: " ", CLASS_FIELD: RIGHT}))["errors"][NOTE_FIELD]
+    )
+    await world.slack.submit(ON_CALL, mine, {NOTE_FIELD: "Raised the heap to 4g & reran.", CLASS_FIELD: RIGHT})
+    late = await world.slack.submit(APPROVER, theirs, {NOTE_FIELD: "Something else.", CLASS_FIELD: RIGHT})
 
     await world.card_showing(number, "on the ticket")
     await world.reply_showing(card, "Raised the heap to 4g & reran.")

@@ -109,7 +109,9 @@ def a_report(**changes):
 def a_truth(report=None, proposal=None, fix=None, **changes):
     report = report or a_report()
     notes, fixes = ((proposal, report.finding),) if proposal else (), (fix,) if fix else ()
-    return Truth(**{"run_id": "run1", "found": report, "ticket": report.incident, "notes": notes, "fixes": fixes} | changes)
+    return Truth(
+        **{"run_id": "run1", "found": report, "ticket": report.incident, "notes": notes, "fixes": fixes} | changes
+    )
 
 
 def a_judgement(finding=None, is_right=False, correction=None):

@@ -142,6 +142,12 @@ class World:
 
         return await self.until(heard)
 
+    async def form(self, user, message, action_id):
+        """Press a button, and give the window that it opens."""
+        before = {view.id for view in self.slack.views}
+        await self.slack.click(user, message, action_id)
+        return await self.until(lambda: next((view for view in self.slack.views if view.id not in before), None))
+
     async def post_webhook(self, body, token=WEBHOOK_TOKEN):
         url = f"http://127.0.0.1:{self.port}/api/v1/webhooks/servicenow"
         async with aiohttp.request("POST", url, json=body, headers={"Authorization": f"Bearer {token}"}) as response:

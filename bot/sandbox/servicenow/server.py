@@ -3,7 +3,6 @@
 import json
 from dataclasses import dataclass
 from email.utils import format_datetime
-from datetime import UTC, datetime
 
 from aiohttp import web
 from aiohttp.typedefs import Handler

@@ -20,6 +20,7 @@ from tests.fakes import anthropic_server as claude
 from tests.support.conclusions import concluding, id_of, reviewing
 from tests.support.logs import MemorySource, at, chain_over, ticket
 from tests.support.providers import models_from, settings_for
+from tests.support.reports import a_truth
 
 OOM = at(-2, "ERROR Executor: java.lang.OutOfMemoryError: Java heap space")
 SYMPTOM = at(-1, "ERROR Executor: RECEIVED SIGNAL TERM")
@@ -47,7 +48,7 @@ async def investigate(tmp_path):
             investigator = Investigator(models.investigator, models.reviewer)
             chain = chain_over(source, investigator=investigator, limits=Limits(**(limits or {})))
             report = await chain.triage(chain.begin(ticket(**fields)), WindowRequest(), ledger)
-        blocks = card(report)["blocks"] + verdict_reply(report, work_note(report))["blocks"]
+        blocks = card(a_truth(report))["blocks"] + verdict_reply(report, work_note(report))["blocks"]
         shown = as_text(Message("", "", "", "", blocks))
         return SimpleNamespace(
             finding=report.finding, shown=shown, blocks=blocks, requests=server.requests, source=source, ledger=ledger

@@ -20,6 +20,7 @@ from bot.settings.config import Config
 from bot.wiring.pipeline import InlineWorkers
 from bot.wiring.workers import ProcessWorkers
 from tests.support.logs import OPENED, at
+from tests.support.reports import a_truth
 from tests.support.signals import LINES, Shop, diagnose, series
 
 CALM = [10, 12, 9, 11] * 6
@@ -32,7 +33,7 @@ def verdict(report):
 
 def outputs(report):
     terminal = terminal_report(report, Console()).plain
-    return json.dumps(pipeline_envelope(report)), json.dumps(card(report)), work_note(report), terminal
+    return json.dumps(pipeline_envelope(report)), json.dumps(card(a_truth(report))), work_note(report), terminal
 
 
 @pytest.mark.parametrize(
@@ -216,7 +217,7 @@ async def test_a_source_that_fails_is_on_the_card_and_costs_no_verdict():
     logs = {"edge-01": at(-1, "ERROR Writer: No space left on device")}
     report = await diagnose(logs=logs, error=UpstreamError("unreachable", "It refused the connection."))
     assert report.finding.error_class == "disk"
-    assert "No metrics from memory (It refused the connection)" in json.dumps(card(report))
+    assert "No metrics from memory (It refused the connection)" in json.dumps(card(a_truth(report)))
 
 
 async def test_a_specialist_that_fails_costs_no_verdict():

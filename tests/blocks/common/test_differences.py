@@ -12,7 +12,7 @@ from blocks.envelope.parsing import evidence_of
 from blocks.slack.card import card
 from blocks.slack.evidence import evidence_modal
 from tests.blocks.checks import check_message, check_view, shown
-from tests.support.reports import HEAP_LINE, OPENED, a_finding, a_record, a_report, some_evidence
+from tests.support.reports import HEAP_LINE, OPENED, a_finding, a_record, a_report, a_truth, some_evidence
 
 TONIGHT, BEFORE = "starting load_orders regions=uk,us", "starting load_orders regions=eu,uk,us"
 
@@ -47,7 +47,7 @@ QUIET = a_report(
 
 
 def texts_of(report):
-    check_message(message := card(report))
+    check_message(message := card(a_truth(report)))
     return shown(message), work_note(report), terminal_report(report, Console()).plain
 
 

@@ -10,12 +10,22 @@ from agents.models.filing import Filing
 from blocks.documents.postmortem import TO_FILL_IN, Facts, Happening, postmortem
 from blocks.slack.filing import draft_reply, incident_document
 from bot.sandbox.slack.block_limits import check_message_blocks
-from tests.support.reports import APPROVER, HEAP_LINE, OPENED, a_citation, a_finding, a_report, an_incident
+from tests.support.reports import (
+    APPROVER,
+    HEAP_LINE,
+    OPENED,
+    a_citation,
+    a_finding,
+    a_judgement,
+    a_report,
+    a_truth,
+    an_incident,
+)
 
 
-def drafted(report=None, **facts):
+def drafted(report=None, judgements=(), **facts):
     report = report or a_report()
-    document = postmortem(Facts(report, Entry(ticket=report.incident), **facts))
+    document = postmortem(Facts(a_truth(report, judgements=judgements), Entry(ticket=report.incident), **facts))
     return {part.heading: "\n".join(part.lines) for part in document.parts}
 
 
@@ -31,8 +41,8 @@ def test_what_is_known_is_stated_and_the_rest_is_marked():
 
 
 def test_a_rejected_verdict_is_not_given_as_the_cause():
-    parts = drafted(judgement="rejected")
-    assert parts["Cause"].startswith("A person rejected")
+    parts = drafted(judgements=(a_judgement(),))
+    assert parts["Cause"].startswith("On-call rejected")
     assert parts["Cause"].endswith(f"{TO_FILL_IN} the cause.")
     assert "Suggested" not in parts["Lessons and actions"]
 
@@ -57,7 +67,7 @@ def test_the_longest_draft_fits_one_message_and_calls_nobody(text):
     ticket = an_incident(short_description=text, ci=text, assignment_group=text, close_notes=text)
     many = [Happening(OPENED + timedelta(minutes=minute), text, text) for minute in range(1, 60)]
     report = a_report(incident=ticket, finding=finding, advice=advice)
-    draft = postmortem(Facts(report, Entry(ticket=ticket), decisions=many, recovery=many[0], thread=many))
+    draft = postmortem(Facts(a_truth(report), Entry(ticket=ticket), decisions=many, recovery=many[0], thread=many))
     failed = {"id": "f", "incident_number": "", "state": "failed", "requested_by": APPROVER, "requested_at": OPENED}
     filings = [Filing(kind=kind, problem=text, **failed) for kind in ("jira", "problem")]
 

@@ -10,14 +10,14 @@ from blocks.slack.fix_form import change_modal, submitted_value
 from tests.blocks.checks import check_message, check_view, shown
 from tests.blocks.hostile import spoiled
 from tests.blocks.states import STATES
-from tests.support.reports import APPROVER, a_fix, a_proposal, a_report, an_offer
+from tests.support.reports import APPROVER, a_fix, a_proposal, a_report, a_truth, an_offer
 
 DAYS = Parameter(type="integer", least=3, most=30, default=14)
 VOLUME = Parameter(type="choice", choices=("/data1", "/data2"), default="/data2")
 
 
 def test_a_proposal_shows_the_request_its_risk_the_rerun_and_the_policys_reason():
-    text = shown(card(a_report(), a_proposal(), fix=a_fix(offer=an_offer(risk="high", safe_to_rerun=False))))
+    text = shown(card(a_truth(a_report(), a_proposal(), fix=a_fix(offer=an_offer(risk="high", safe_to_rerun=False)))))
     for words in (
         "POST /clearTaskInstances",
         "high risk",
@@ -30,8 +30,8 @@ def test_a_proposal_shows_the_request_its_risk_the_rerun_and_the_policys_reason(
 
 @pytest.mark.parametrize("state", get_args(FixState))
 def test_only_a_waiting_fix_can_be_run_and_none_in_inform_mode(state):
-    assert ("[Run this fix]" in shown(card(a_report(), fix=a_fix(state)))) == (state == "waiting")
-    assert all(block["type"] != "actions" for block in card(a_report(), None, None, False, a_fix(state))["blocks"])
+    assert ("[Run this fix]" in shown(card(a_truth(a_report(), fix=a_fix(state))))) == (state == "waiting")
+    assert all(block["type"] != "actions" for block in card(a_truth(fix=a_fix(state)), None, False)["blocks"])
 
 
 @pytest.mark.parametrize("piece", ["x", "&", '"', "🔥", "<!channel> "])
@@ -40,8 +40,8 @@ def test_enormous_text_in_a_fix_and_all_around_it_is_accepted_and_inert(state, p
     text = piece * 3_100
     report, proposal = spoiled(STATES["medium"], lambda: text, 7)
     fix = a_fix(state, action=Action(subject=text, summary=text, request=text), reason=text, detail=text)
-    check_message(card(report, proposal, fix=fix, acknowledgement=Acknowledgement(state="left", summary=text)))
-    check_message(news(fix, APPROVER)[1])
+    check_message(card(a_truth(report, proposal, fix=fix), acknowledgement=Acknowledgement(state="left", summary=text)))
+    check_message(news(fix, [APPROVER])[1])
 
 
 @pytest.mark.parametrize("request_text", ["x" * 1_201, "echo ```", "rm \u202egol.*", "a\x00b"])

@@ -10,6 +10,7 @@ from connectors.logs.files import FilesSettings, FilesSource
 from tests.blocks.checks import shown
 from tests.fakes.sources import airflow, yarn
 from tests.support.logs import at, ticket
+from tests.support.reports import a_truth
 from tests.support.work import no_retries
 
 
@@ -38,5 +39,5 @@ async def test_airflow_is_followed_to_yarn_and_on_to_a_hosts_log(tmp_path):
     assert (report.finding.error_class, report.finding.culprit, report.finding.band) == ("oom", "worker-1", "high")
     task, application, host = report.evidence.trail
     assert ("orders_daily" in task, yarn.APPLICATION in application, host) == (True, True, "worker-1")
-    assert "Killed process 4242" in shown(card(report))
-    assert "Trail: " in shown(card(report))
+    assert "Killed process 4242" in shown(card(a_truth(report)))
+    assert "Trail: " in shown(card(a_truth(report)))

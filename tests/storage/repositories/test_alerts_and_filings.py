@@ -37,7 +37,7 @@ async def on_the_board(store, number):
     await store.runs.finish(replace(run, status="success"), None)
     await store.board.set_profile(number, Profile.of(run.report))
     await store.board.settle()
-    return postmortem(Facts(run.report, await store.board.entry(number)))
+    return postmortem(Facts(await store.truths.of(number), await store.board.entry(number)))
 
 
 async def test_a_firing_keeps_its_number_and_only_its_own_end_resolves_it(store, alerts):

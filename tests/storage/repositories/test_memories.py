@@ -87,15 +87,9 @@ async def test_search_takes_any_text(memories, words):
 
 
 async def test_the_track_record_counts_the_decisions_of_one_band(database, memories):
-    states = ["approved", "written", "unwritten", "rejected", "waiting", "superseded"]
-    for state, band in [*((state, "high") for state in states), ("rejected", "low"), ("written", "")]:
-        await database.rows(
-            """INSERT INTO proposals (id, run_id, incident_number, note, state, band)
-               VALUES (:id, 'run', 'INC1', '', :state, :band)""",
-            id=state + band,
-            state=state,
-            band=band,
-        )
+    for run, (band, is_right) in enumerate([("high", 1), ("high", 1), ("high", 1), ("high", 0), ("low", 0)]):
+        sql = "INSERT INTO judgements VALUES (:run, 'INC1', :band, :is_right, NULL, 'U1', '', 0)"
+        await database.rows(sql, run=str(run), band=band, is_right=is_right)
     assert [await memories.track_record(band) for band in ("high", "medium", "low")] == [(3, 4), (0, 0), (0, 1)]
 
 

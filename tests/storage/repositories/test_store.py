@@ -49,9 +49,10 @@ async def test_a_second_look_cannot_replace_a_later_retriage(store):
     assert await store.runs.open_second_look(second)
     await asyncio.sleep(0.005)
     asked = new_run(origin="retriage")
-    assert await store.runs.open_again(asked, REPLY)
-    assert not await store.runs.open_again(new_run(origin="retriage"), REPLY)
+    assert await store.runs.open_again(asked)
+    assert not await store.runs.open_again(new_run(origin="retriage"))
 
+    await finished(store, asked)
     await finished(store, second)
     assert (await store.runs.shown("INC0000001")).run_id == asked.run_id
     assert (await store.proposals.get(first.run_id)).state == "superseded"
