@@ -78,9 +78,7 @@ class Truth(Value):
 
     def has_rejected(self, plan: Plan) -> bool:
         plans = [each.plan for each in self.fixes if each.state == "rejected"]
-        return any(
-            (each.offer.name, each.action.subject) == (plan.offer.name, plan.action.subject) for each in rejected
-        )
+        return any((each.offer.name, each.action.subject) == (plan.offer.name, plan.action.subject) for each in plans)
 
     @property
     def judgement(self) -> Judgement | None:
@@ -127,9 +125,7 @@ class Truth(Value):
         finding = Finding(
             error_class=correction.error_class if correction else "unknown",
             label=correction.words if correction else "ARIA's verdict was rejected",
-            explanation=f"{name} gave this cause in place of ARIA's."
-            if correction
-            else "Nobody has given the cause yet.",
+            explanation=why,
             confidence=1 if correction else 0,
             given_by=name,
         )

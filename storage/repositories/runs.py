@@ -117,6 +117,7 @@ class Runs:
             )
             if not is_busy:
                 insert_run(query, run)
+                redraw_card(query, run.incident_number)  # One that was deleted comes back.
             return not is_busy
 
         return await self._db.transaction(work)

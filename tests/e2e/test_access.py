@@ -76,10 +76,10 @@ async def test_only_the_members_of_a_cards_channel_read_it_wherever_they_ask(wor
     for text in (unseen, hidden, f"retriage {hidden}", f"report {hidden}", f"forget {hidden}"):
         await world.slack.command(TEAMMATE, text)
     for button in (APPROVE, EVIDENCE):
-        await world.slack.click(TEAMMATE, before, button)
+        assert f"members of <#{DBA_ALERTS}> can" in str((await world.form(TEAMMATE, before, button)).body)
     await world.slack.say(TEAMMATE, f"<@{world.slack.bot_user_id}> evidence for {hidden}")
     refusals = world.slack.ephemerals_for
-    await world.until(lambda: sum(f"members of <#{DBA_ALERTS}> can" in each.text for each in refusals(TEAMMATE)) == 9)
+    await world.until(lambda: sum(f"members of <#{DBA_ALERTS}> can" in each.text for each in refusals(TEAMMATE)) == 7)
 
     asked = await world.slack.say(ON_CALL, f"<@{world.slack.bot_user_id}> summary of {hidden}")
     await world.until(lambda: any("Ledger broke" in as_text(each) for each in world.slack.ephemerals_for(ON_CALL)))

@@ -81,7 +81,7 @@ async def test_an_alert_has_one_card_from_its_firing_to_its_tickets_end(world):
     await world.reply_showing(card, "in the order they first appeared")
     await slack.command(ON_CALL, f"retriage {ALERT}")
     await world.told(ON_CALL, "afresh")
-    await world.until(lambda: sum(each.text.startswith("Cause") for each in world.bot_replies(card)) == 2)
+    await world.reply_showing(card, "found the same")
     await world.until(lambda: OPEN_INCIDENT in card.buttons)
 
     old, hang = card.snapshot(), snow.fail_next("apply_then_hang", method="POST")

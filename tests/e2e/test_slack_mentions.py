@@ -48,13 +48,13 @@ async def test_a_raised_or_reopened_ticket_calls_those_who_must_know(world):
 async def test_everyone_who_asks_while_it_looks_is_mentioned_with_the_verdict(world):
     world.use_model()
     await world.start()
-    held = world.troubles["model"].hold()
+    world.troubles["model"].begin("hang")
     number = world.open_ticket()
     await world.slack.command(TEAMMATE, number)
     card = await world.card_showing(number, "Provisional")
     await world.slack.command(APPROVER, number)
     await world.told(APPROVER, "already has a card")
-    held.set()
+    world.troubles["model"].end()
 
     verdict = await world.reply_showing(card, "high confidence")
     assert all(f"<@{user}>" in verdict.text for user in (TEAMMATE, APPROVER))

@@ -49,7 +49,7 @@ async def correct_a_verdict(world):
     await world.slack.click(ON_CALL, card, REJECT)
     (form,) = await world.until(lambda: world.slack.views)
     await world.slack.submit(ON_CALL, form, {CLASS_FIELD: "data", CAUSE_FIELD: "Le fichier est arrivé deux fois"})
-    await world.card_showing(number, "Rejected")
+    await world.card_showing(number, "Corrected by")
 
 
 async def leave_a_storm_waiting(world):

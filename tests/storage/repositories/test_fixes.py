@@ -63,7 +63,8 @@ async def test_a_pause_stops_an_unattended_claim_and_not_a_persons(store):
 async def test_a_new_verdict_withdraws_a_waiting_fix_and_leaves_an_approved_one(store):
     for number, before, after in [("INC1", "waiting", "superseded"), ("INC2", "approved", "approved")]:
         fix = await proposed(store, number, state=before)
-        assert await store.runs.open_again(look := Run.new(Report(incident=Incident(number=number)), "retriage"))
+        look = Run.new(Report(incident=Incident(number=number)), "retriage")
+        assert await store.runs.open_again(look)
         assert (await store.fixes.get(fix.id)).state == before
         await store.runs.finish(replace(look, status="success"), Announcement(REPLY, None))
         assert (await store.fixes.get(fix.id)).state == after
