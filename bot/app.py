@@ -153,7 +153,7 @@ class _Bot:
         intake = Intake(
             store, pipeline, lambda ticket: channels[config.slack.route_of(ticket.assignment_group).channel]
         )
-        lifecycle = Lifecycle(store, tickets, config.runtime.follow_seconds)
+        lifecycle = Lifecycle(store, tickets, config.runtime.follow_seconds, config.slack)
         poller = Poller(tickets, intake, store.bookmarks, config.servicenow)
         app, channel, is_leader = bolt_app(workspace), channels[config.slack.channel], dispatcher.lease.is_held
         socket = AsyncSocketModeHandler(app, workspace.app_token).client

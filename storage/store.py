@@ -7,6 +7,7 @@ from storage.repositories.board import Board
 from storage.repositories.deliveries import Deliveries
 from storage.repositories.fixes import Fixes
 from storage.repositories.history import History
+from storage.repositories.judgements import Judgements
 from storage.repositories.ledger import RunLedger
 from storage.repositories.memories import Memories
 from storage.repositories.pause import Pause
@@ -14,6 +15,7 @@ from storage.repositories.posts import Posts
 from storage.repositories.proposals import Proposals
 from storage.repositories.questions import Questions
 from storage.repositories.runs import Runs
+from storage.repositories.truths import Truths
 
 
 @dataclass(frozen=True)
@@ -41,6 +43,8 @@ class Store:
         self.memories = Memories(database)
         self.history = History(database)
         self.proposals = Proposals(database)
+        self.judgements = Judgements(database)
+        self.truths = Truths(database)
         self.posts = Posts(database)
         self.deliveries = Deliveries(database)
         self.questions = Questions(database)

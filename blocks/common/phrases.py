@@ -62,6 +62,9 @@ def heading(finding: Finding) -> str:
 
 
 def confidence(finding: Finding) -> str:
+    if finding.given_by:
+        name = shortened(finding.given_by, 60)
+        return f"{finding.error_class}, given by {name}" if finding.confidence else f"by {name}"
     return f"{finding.error_class}, {finding.band} confidence {finding.confidence:.2f}"
 
 
@@ -215,6 +218,8 @@ def window(span: Window) -> str:
 
 
 def answered_by(report: Report) -> str:
+    if report.finding and report.finding.given_by:
+        return "A person overruled ARIA"
     if "finding" in report.supplied:
         return "Answered by an API caller, and not checked by ARIA"
     costs = [call.reply.cost_usd for call in report.model_calls if call.reply.cost_usd is not None]

@@ -42,14 +42,11 @@ class Fixing:
 
     async def _is_still_right(self, fix: Fix, report: Report) -> bool:
         """Settings, the ticket and the platform may all have changed since it was proposed."""
-        plan, entry = fix.plan, await self.store.board.entry(fix.incident_number)
-        ruling = await self.authority.on_fix(report, plan)
+        ruling = await self.authority.on_fix(report, fix.plan)
         if ruling.outcome == "forbid":
             await self._tell(fix, "not_run", ruling.reason)
         elif datetime.now(UTC) >= fix.expires_at:
             await self._tell(fix, "not_run", "The proposal expired before ARIA could run it.")
-        elif entry and not entry.ticket.is_open:
-            await self._tell(fix, "not_run", "The incident is no longer open.")
         elif fix.decided_by == ARIA and ruling.outcome != "auto":
             await self._tell(fix, "waiting", "", decided_by="", reason=ruling.reason)
         else:
@@ -79,6 +76,7 @@ class Fixing:
         log_event("fix_sent", fix=fix.plan.offer.name, approved_by=fix.decided_by)
 
     async def _tell(self, fix: Fix, state: FixState, detail: str, **changes: str) -> None:
-        summary, reply = news(fix.model_copy(update={"state": state, "detail": detail, **changes}), fix.decided_by)
+        audience = await self.store.truths.audience(fix.incident_number)
+        summary, reply = news(fix.model_copy(update={"state": state, "detail": detail, **changes}), audience)
         if await self.store.fixes.move(fix, Move(state, summary, reply=reply), before=(), detail=detail, **changes):
             log_event("fix_stopped", logging.WARNING, fix=fix.plan.offer.name, state=state, reason=summary)

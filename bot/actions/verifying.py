@@ -1,4 +1,4 @@
-"""Watches a fix's platform until it shows a result, and remembers that. It also lets old proposals expire."""
+"""Watches a fix's platform until it shows a result. It also lets old proposals expire."""
 
 import asyncio
 import logging
@@ -6,9 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from agents.advisers.memory import remedied
 from agents.common.events import log_event
-from agents.models import Observation, Remedy
+from agents.models import Observation
 from agents.models.acting import Fix
 from agents.ports import Fixer, UpstreamError
 from agents.redaction.masking import redact
@@ -42,10 +41,8 @@ class Verifying:
                 await self.store.fixes.look_again_in(fix, min(max(watched / 4, 1), _LONGEST_PAUSE))
                 return
             outcome, detail = "cannot_tell", f"There was no result in {minutes:g} minutes. {detail}".strip()
-        if run := await self.store.runs.get(fix.run_id):
-            remedy = Remedy(summary=fix.plan.action.summary, outcome=outcome)
-            await self.store.memories.remember(remedied(run.report, remedy))
-        summary, reply = news(fix.model_copy(update={"state": outcome, "detail": detail}), fix.decided_by)
+        audience = await self.store.truths.audience(fix.incident_number)
+        summary, reply = news(fix.model_copy(update={"state": outcome, "detail": detail}), audience)
         if await self.store.fixes.move(fix, Move(outcome, summary, reply=reply), detail=detail):
             log_event("fix_verified", incident_number=fix.incident_number, fix=fix.plan.offer.name, outcome=outcome)
 

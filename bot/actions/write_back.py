@@ -3,13 +3,13 @@
 import logging
 from dataclasses import dataclass
 
-from agents.advisers.memory import memory_of
 from agents.common.events import log_event
 from agents.models import Proposal, Report
 from agents.models.acting import ARIA
 from agents.ports import Tickets, UpstreamError
 from blocks.common.kit import line, notice
 from blocks.documents.work_note import marker, signed
+from blocks.slack.news import addressed
 from bot.actions.authority import Authority
 from bot.dispatch.sender import Sender
 from bot.observability.logs import run_context
@@ -38,8 +38,6 @@ class WriteBack(Sender[Proposal]):
             return await self._fail(item, f"The note was not written, because policy now forbids it. {ruling.reason}")
         if item.decided_by == ARIA and ruling.outcome != "auto":
             return await self.store.proposals.hand_to_a_person(item, ruling.reason)
-        if item.band and not (item.problem or item.attempted_at):
-            await self._remember(report)
         # In an outage this read fails, which leaves no write in doubt to be waited for.
         if not await self.tickets.has_work_note(sys_id, marker(item)):
             async with self.marked(item, self.store.proposals.swap_mark):
@@ -73,19 +71,12 @@ class WriteBack(Sender[Proposal]):
             raise UpstreamError("rejected", "Its run is no longer in the database.")
         return run.report
 
-    async def _remember(self, report: Report) -> None:
-        await self.store.memories.remember(memory_of(report))
-        # The ticket may have been resolved before anyone approved.
-        entry = await self.store.board.entry(report.incident.number)
-        if entry and entry.ticket.close_notes:
-            await self.store.memories.set_fix(entry.ticket.number, entry.ticket.close_notes)
-
     async def _succeed(self, proposal: Proposal) -> None:
         await self.store.proposals.record_write(proposal, "written")
         log_event("work_note_written", approved_by=proposal.decided_by)
 
     async def _fail(self, proposal: Proposal, problem: str) -> None:
         log_event("work_note_failed", logging.ERROR, reason=problem)
-        who = "" if proposal.decided_by == ARIA else f"<@{proposal.decided_by}> "
-        reply = notice(f"{who}{line(problem, 400)} The text is above, if you want to paste it in.")
+        said = notice(f"{line(problem, 400)} The text is above, if you want to paste it in.")
+        reply = addressed(said, await self.store.truths.audience(proposal.incident_number))
         await self.store.proposals.record_write(proposal, "unwritten", problem, reply=reply)

@@ -69,7 +69,8 @@ class Conversations:
         number = question.card_of or await self.store.board.card_number(next(named, ""))
         subject = Subject(number) if number else await self.store.questions.last_subject(question.conversation)
         run = await self.store.runs.shown(subject.incident_number) if subject else None
-        report = run.report if run else subject and subject.pasted
+        truth = await self.store.truths.of_run(run.run_id) if run else None
+        report = truth.report if truth else subject and subject.pasted
         if not (subject and report):
             await self._say(question, Answer(text=_NO_SUBJECT))
             return

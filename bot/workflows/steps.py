@@ -1,7 +1,6 @@
 """The three coarse steps of a run. Each takes an id, keeps its result in the store, and may safely run twice."""
 
 import asyncio
-import time
 from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -9,12 +8,11 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
 from agents.advisers.storms import Profile
-from agents.models import Report
+from agents.models import AgentStep, Report
 from agents.pipeline import Pipeline
 from agents.ports import Progress
 from blocks.common.kit import notice
 from blocks.slack.news import addressed
-from agents.models import AgentStep
 from bot.actions.proposing import Proposing
 from bot.dispatch.dispatcher import in_background
 from bot.observability.logs import run_context
@@ -79,7 +77,9 @@ class TriageSteps:
                     await self.store.board.give_card(run.incident_number)
                     await self.store.runs.finish(run, Announcement(said, None))
                 else:
-                    await self.store.runs.finish(run, Remark(said) if run.requested_by or run.origin == "reopened" else None)
+                    await self.store.runs.finish(
+                        run, Remark(said) if run.requested_by or run.origin == "reopened" else None
+                    )
                 log_end(replace(run, ended_at=datetime.now(UTC)))
 
     @asynccontextmanager

@@ -5,6 +5,7 @@ Ids are text, times are milliseconds since the epoch, and JSON is text.
 
 from storage.migrations import tables
 from storage.migrations.attempts import ATTEMPTS
+from storage.migrations.judgements import JUDGEMENTS
 
 MIGRATIONS: dict[str, tuple[str, ...]] = {
     "001_runs": (
@@ -134,4 +135,5 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
         *tables.FIXES,
     ),
     "010_attempts": ATTEMPTS,
+    "011_judgements": JUDGEMENTS,
 }

@@ -10,8 +10,8 @@ from agents.models.truth import Correction
 from agents.remediation.policy import Ruling
 from storage.drivers.database import Database, Query, now_ms
 from storage.repositories.audit import record
-from storage.repositories.marks import Mark, swap_mark
 from storage.repositories.judgements import Word, audit_word, judge
+from storage.repositories.marks import Mark, swap_mark
 from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_post, redraw_card
 from storage.repositories.truths import proposal_of, truth_of_run
 

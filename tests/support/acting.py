@@ -15,6 +15,8 @@ from bot.actions.fixing import Fixing
 from bot.actions.proposing import Proposing
 from bot.actions.verifying import Verifying
 from bot.actions.write_back import WriteBack
+from bot.intake.lifecycle import Lifecycle
+from bot.outbox.drawing import Drawing
 from bot.sandbox.slack import TEAM
 from bot.settings.environment import Environment
 from bot.settings.policy import offers_of
@@ -51,8 +53,10 @@ class Listeners:
         body = {"user": {"id": user}, "trigger_id": "expired"}
         await self._by_id[action_id](_nothing, _nothing, body, {"action_id": action_id, "value": value})
 
-    async def submit(self, user, form, key, field, state):
-        view = {"private_metadata": key, "state": {"values": {field: {field: state}}}}
+    async def submit(self, user, form, key, **typed):
+        """Each value is given both as text and as a choice, since a field is read as only one."""
+        values = {name: {name: {"value": each, "selected_option": {"value": each}}} for name, each in typed.items()}
+        view = {"callback_id": form, "private_metadata": key, "state": {"values": values}}
         await self._by_id[form](_nothing, {"user": {"id": user}}, view)
 
 
@@ -63,21 +67,22 @@ class Acting:
         proposing = Proposing(authority, fixers, timedelta(hours=1))
         models = build_models(Environment(), config, cleanup)
         chain = build_pipeline(config, build_sources(config, cleanup), InlineWorkers(), (), models, Advisers())
-        self._store, self._tickets, self._steps = store, tickets, TriageSteps(store, chain, proposing, timedelta())
+        self._store, self._tickets, self.steps = store, tickets, TriageSteps(store, chain, proposing, timedelta())
         self.acknowledge = Acknowledging(store.acknowledgements, tickets, authority).send_due
         self.write = WriteBack(store, tickets, authority).send_due
         self.fix = Fixing(store, authority, fixers).carry_out
         self.watch = Verifying(store, fixers).watch_fixes
+        self.follow = Lifecycle(store, tickets, 0, config.slack).follow
+        self.card = Drawing(store, config.slack, mode).card
         self.slack, access = Listeners(), Access(workspace, config.slack, store)
         Buttons(workspace, access, store, mode).listen(self.slack)
         FixButtons(workspace, access, store, proposing, config.slack.approvers).listen(self.slack)
 
     async def triage(self, number):
-        run = Run.new(self._steps.pipeline.begin(await self._tickets.get(number)), "command", "U1")
-        if not await self._store.runs.open_first(run, "C1"):
-            await self._store.runs.open_again(run, {"text": "again", "blocks": []})
-        for step in (self._steps.diagnose, self._steps.investigate, self._steps.conclude):
-            await step(run.run_id)
+        run = Run.new(self.steps.pipeline.begin(await self._tickets.get(number)), "retriage", "U1")
+        if await self._store.runs.open_first(run, "C1") or await self._store.runs.open_again(run):
+            for step in (self.steps.diagnose, self.steps.investigate, self.steps.conclude):
+                await step(run.run_id)
 
 
 @asynccontextmanager

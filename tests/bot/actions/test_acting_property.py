@@ -12,7 +12,7 @@ import pytest
 
 from blocks.slack import card, fix
 from blocks.slack.fix_form import CHANGE_FORM
-from blocks.slack.modals import EDIT_FORM, NOTE_FIELD
+from blocks.slack.modals import CLASS_FIELD, EDIT_FORM, NOTE_FIELD, RIGHT
 from bot.sandbox.airflow import AirflowSandbox
 from bot.sandbox.failed_job import airflow_settings, open_failed_job
 from bot.sandbox.serving import serve
@@ -118,7 +118,7 @@ class Story:
         if row := await self.any_row("proposals"):
             user, deed = self.anyone(), self.random.choice([card.APPROVE, card.APPROVE, card.REJECT, EDIT_FORM])
             if deed == EDIT_FORM:
-                await self.bot.slack.submit(user, deed, row["id"], NOTE_FIELD, {"value": "Edited."})
+                await self.bot.slack.submit(user, deed, row["id"], **{NOTE_FIELD: "Edited.", CLASS_FIELD: RIGHT})
             else:
                 await self.bot.slack.click(user, deed, row["id"])
             if (user, row["state"]) == (APPROVER, "waiting") and deed != card.REJECT and self.mode != "inform":
@@ -129,8 +129,8 @@ class Story:
             user, button = self.anyone(), self.random.choice(FIX_BUTTONS)
             await self.bot.slack.click(user, button, row["id"])
             if button == fix.CHANGE:
-                chosen = {"selected_option": {"value": self.random.choice(["0", "1", "7", "x"])}}
-                await self.bot.slack.submit(user, CHANGE_FORM, row["id"], "downstream", chosen)
+                chosen = self.random.choice(["0", "1", "7", "x"])
+                await self.bot.slack.submit(user, CHANGE_FORM, row["id"], downstream=chosen)
             if (user, button, row["state"]) == (APPROVER, fix.RUN, "waiting") and self.mode != "inform":
                 self.approved_fixes[row["id"]] = (row["subject"], json.loads(row["plan"])["parameters"]["downstream"])
 
