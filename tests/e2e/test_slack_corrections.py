@@ -130,16 +130,6 @@ async def test_a_fix_follows_what_people_decide(world, airflow):
         card = await world.card_with_buttons(number)
         return number, card, card.snapshot()
 
-    number, card, offered = await failed_job("ledger_rejected")
-    await slack.submit(
-        APPROVER, await world.form(APPROVER, card, REJECT), {CLASS_FIELD: "data", CAUSE_FIELD: "Do NOT rerun"}
-    )
-    await world.card_showing(number, "Do NOT rerun")
-    await slack.click(ON_CALL, offered, RUN)
-    await world.told(ON_CALL, "is rejected")
-    await retriage(world, card, number)
-    assert ("Fix withdrawn" in as_text(card), RUN in card.buttons) == (True, False)
-
     number, card, offered = await failed_job("ledger_resolved")
     world.servicenow.update_incident(number, state="6")
     await world.card_showing(number, "Fix withdrawn")
@@ -168,3 +158,14 @@ async def test_a_fix_follows_what_people_decide(world, airflow):
     await world.told(ON_CALL, "changed downstream from yes to no")
     page = await fetch(world, f"dashboard/runs/{shown_run(world, number)}")
     assert all(part in page for part in (">recovered<", "changed downstream from yes to no", "<dt>Runbooks</dt>"))
+
+    # This comes last, since ARIA would follow the correction on the like incidents above.
+    number, card, offered = await failed_job("ledger_rejected")
+    await slack.submit(
+        APPROVER, await world.form(APPROVER, card, REJECT), {CLASS_FIELD: "data", CAUSE_FIELD: "Do NOT rerun"}
+    )
+    await world.card_showing(number, "Do NOT rerun")
+    await slack.click(ON_CALL, offered, RUN)
+    await world.told(ON_CALL, "is rejected")
+    await retriage(world, card, number)
+    assert ("Fix withdrawn" in as_text(card), RUN in card.buttons) == (True, False)
