@@ -39,7 +39,11 @@ def _targets(report: Report, finding: Finding) -> list[Target]:
     """The work that was read, and of the hosts only the one where the fault lies."""
     outcomes = report.evidence.outcomes if report.evidence else ()
     read = [outcome.target for outcome in outcomes if outcome.target and outcome.status != "failed"]
-    named = map(Target.of, report.targets.references if report.targets else ())
+    # An id that a source has placed in its DAG must not be tried alone as well, when it could be another DAG's.
+    placed = {target.reference.value for target in read if target.reference}
+    named = [
+        Target.of(each) for each in (report.targets.references if report.targets else ()) if each.value not in placed
+    ]
     work = [target for target in (*read, *named) if target.reference]
     at_fault = finding.culprit or next((citation.record.host for citation in finding.citations), "")
     hosts = [target for target in read if not target.reference and same_host(target.name, at_fault)]

@@ -135,6 +135,18 @@ async def test_the_failure_is_diagnosed_from_its_ticket(failed_run, connect):
     assert {pattern.novelty for pattern in report.evidence.patterns if "metrics sink" in pattern.text} <= {"usual"}
 
 
+async def test_a_run_that_succeeded_is_read_when_a_ticket_gives_its_id(airflow, failed_run, connect):
+    source = connect(user="aria", password=PASSWORD)
+    good = airflow.run("orders_daily", export_to="/dev/null")["dag_run_id"]
+    incident = ticket(short_description=f"Orders daily wrote no rows in {good}.", ci="")
+    [reference] = await source.find(incident, around_now())
+    async with source.open(LogQuery(target=Target.of(reference), window=around_now())) as listing:
+        tonight = {file.path for file in listing.files if not (file.is_baseline or file.is_failed_run)}
+    assert tonight == {f"orders_daily/{good}/{task}/attempt=1.log" for task in ("load_orders", "publish")}
+    assert (sum(file.is_baseline for file in listing.files), listing.run, listing.left_out) == (2, None, "")
+    assert "lines of" in await source.check()
+
+
 async def test_a_cleared_task_fails_again_until_its_cause_is_gone_and_then_recovers(airflow, tmp_path):
     async def outcome_of(action):
         assert await fixer.run(action) == "Airflow cleared 2 tasks."

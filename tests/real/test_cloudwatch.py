@@ -17,6 +17,7 @@ from connectors.logs.cloudwatch import CloudWatchSettings, CloudWatchSource
 from tests.fakes.sources import PLANTED, SECRET
 from tests.fakes.sources._clouds import closing, one_attempt, query_for, query_for_work, read
 from tests.fakes.sources.cloudwatch import CREDENTIALS
+from tests.support.logs import ticket
 from tests.support.loopback import free_port
 
 VERSION = "5.2.7"
@@ -93,7 +94,6 @@ def last_hour_of(name):
 @pytest.mark.parametrize(("name", "group"), [("load-orders", "/aws/lambda/load-orders"), ("prod", "airflow-prod-Task")])
 async def test_a_resource_gives_its_window_and_the_hours_before(client, source, name, group):
     put_events(client("logs"), group, "one", {600: "long ago", 120: "as usual", 5: PLANTED})
-    await source.check()
     listing, files = await read(source, last_hour_of(name))
     assert [line.partition(" ")[2] for line in files[f"{group}/one"].splitlines()] == ["as usual", PLANTED]
     assert listing.left_out == ""
@@ -132,3 +132,11 @@ async def test_an_emr_step_is_followed_to_its_containers_log_in_s3(client, sourc
         files = {file.path: await file.read(0, 9) + await file.read(9, file.size) for file in listing.files}
     assert gzip.decompress(files[driver_log]).decode() == PLANTED
     assert (listing.run.title, listing.left_out) == ("step load_orders of EMR cluster etl", "")
+
+
+async def test_names_are_found_and_the_check_reads_each_service(client, source):
+    """With what the tests above have made."""
+    incident = ticket(short_description="Load orders fails on EMR cluster ETL", ci="")
+    found = await source.find(incident, Window(start=datetime.now(UTC), end=datetime.now(UTC) + timedelta(minutes=9)))
+    assert [each.kind for each in found] == ["aws_resource", "emr_cluster"]
+    assert "load-orders has events from the last day" in await source.check()
