@@ -120,7 +120,7 @@ def _unknown(label: str, explanation: str, steps: Sequence[str], citation: Citat
 
 def _latest(records: Sequence[LogPattern]) -> LogPattern | None:
     dated = [(record.first_seen, record) for record in records if record.first_seen]
-    return max(dated, key=lambda each: each[0])[1] if dated else None
+    return max(dated, key=lambda each: each[0])[1] if dated else next(iter(records), None)
 
 
 def _cited(record: LogPattern | None) -> Citation | None:

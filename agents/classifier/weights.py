@@ -93,7 +93,7 @@ class Feature(Enum):
     )
     UNNAMED_JOB = Weight(
         "nothing ties the job to the ticket",
-        factor=0.7,
+        factor=0.55,
         cap=MEDIUM_CAP,
         doubt="The ticket does not name {}, so this may be another matter.",
     )

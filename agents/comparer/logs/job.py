@@ -50,8 +50,11 @@ class JobLog:
     @cached_property
     def overdue(self) -> float | None:
         """When it should have started, if it did not."""
-        start = self._starts[self._tonight] if self._tonight else None
-        return self.schedule.missed(start, self._anchor) if start and self.schedule else None
+        if not (self._tonight and self.schedule and (start := self._starts[self._tonight])):
+            return None
+        due, last = self.schedule.missed(start, self._anchor), last_line(self.log, self._tonight)
+        is_still_logging = due and self.log.is_stamped(last) and (self.log.time(last) or 0) > due - self.schedule.slack
+        return None if is_still_logging else due
 
     def comparison(self) -> Comparison | None:
         if (tonight := self._tonight) is None:

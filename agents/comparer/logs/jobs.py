@@ -109,5 +109,5 @@ def _is_apart(job: JobLog, ours: Mapping[Place, Comparison]) -> bool:
     """Another job, which neither names ours nor is named by it."""
     said = " ".join(line.message for line in job.log.lines.values()).lower()
     is_tied = any(each.job.lower() in said or job.job.lower() in each.mentions for each in ours.values())
-    is_beside = any(host == job.log.host for host, _ in ours)
-    return not is_tied and (is_beside or job.schedule is not None)
+    signs_its_lines = job.job.lower() in said and any(host == job.log.host for host, _ in ours)
+    return not is_tied and (signs_its_lines or job.schedule is not None)

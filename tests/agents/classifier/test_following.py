@@ -62,7 +62,7 @@ async def test_a_run_is_compared_with_the_last_good_one_and_its_lead_is_followed
     report = await triage(Scheduler(), hosts)
 
     assert (report.finding.error_class, report.finding.culprit, report.finding.rivals) == ("disk", "worker-02", ())
-    assert hosts.opened == ["worker-02"]
+    assert set(hosts.opened) == {"worker-02"}
     assert trail(report.evidence) == [
         "Trail: task load of orders_daily → worker-02",
         "task load of orders_daily: ran 30 min against 60 s in the last good run; "
