@@ -1,6 +1,5 @@
 """ARIA without Slack: it polls nothing and posts nothing, and runs agents for whoever holds the API token."""
 
-import os
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
@@ -15,17 +14,14 @@ from blocks.envelope.shapes import Notification
 from bot.intake.scope import ScopedTickets
 from bot.observability.logs import run_context
 from bot.observability.run_record import log_end, log_start
-from bot.observability.telemetry import tracing
 from bot.settings.config import Config
 from bot.settings.environment import Environment
 from bot.web.api.backend import Backend
 from bot.web.server import api_app, serving
+from bot.wiring.agents import start_pipeline
 from bot.wiring.models import build_models
-from bot.wiring.pipeline import build_advisers, build_pipeline, build_runbooks, read_site_signatures
-from bot.wiring.remote_agents import Notifier, remote_notifier, with_remote_agents
-from bot.wiring.sources import build_signal_sources, build_sources
+from bot.wiring.remote_agents import Notifier, remote_notifier
 from bot.wiring.stores import open_store
-from bot.wiring.workers import ProcessWorkers
 from connectors.servicenow.settings import ServiceNowLogin
 from connectors.servicenow.table_api import TableApi
 from storage.repositories.runs import Run, Status
@@ -37,20 +33,12 @@ async def running_agents(
     environment: Environment, config: Config, login: ServiceNowLogin | None
 ) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
-        stack.enter_context(tracing())
-        sources, site_files = build_sources(config, stack), read_site_signatures(config.signatures)
         store = await open_store(environment, stack)
-        workers = ProcessWorkers(max(2, min(4, os.cpu_count() or 2)), site_files)
-        stack.callback(workers.close)
-        servicenow = TableApi(login) if login else None
-        advisers = build_advisers(build_runbooks(config, servicenow), store.memories, servicenow)
-        models, signal_sources = build_models(environment, config, stack), build_signal_sources(config, stack)
-        pipeline = build_pipeline(config, sources, workers, site_files, models, advisers, signal_sources=signal_sources)
-        pipeline = with_remote_agents(pipeline, environment, config, stack)
+        servicenow, models = TableApi(login) if login else None, build_models(environment, config, stack)
+        pipeline = await start_pipeline(environment, config, models, store.memories, servicenow, stack)
         agents = _Agents(store, pipeline, remote_notifier(environment, config, stack))
         tickets = ScopedTickets(servicenow, config.servicenow, store.board) if servicenow else None
         backend = Backend(store, pipeline, tickets, agents, agents)
-        await workers.ready()
         await stack.enter_async_context(serving(api_app(backend, environment.aria_api_token), config.http))
         log_event("agents_started", port=config.http.port, has_servicenow=login is not None)
         yield

@@ -21,4 +21,7 @@ def bolt_app(workspace: Workspace) -> AsyncApp:
     logger = logging.getLogger("slack_bolt")
     # Bolt warns that it has no use for SLACK_BOT_TOKEN, since it is given a client and an identity.
     logger.addFilter(lambda record: "`token`" not in record.getMessage())
-    return AsyncApp(client=workspace.client, authorize=as_signed_in, logger=logger, request_verification_enabled=False)
+    # Unnamed, it looks through every loaded module for a name, which slows the start.
+    return AsyncApp(
+        name="aria", client=workspace.client, authorize=as_signed_in, logger=logger, request_verification_enabled=False
+    )

@@ -3,6 +3,8 @@
 import gc
 from importlib import import_module
 
+from pydantic import BaseModel
+
 from agents.signatures.catalogue import load_catalogue
 
 for name in (
@@ -11,4 +13,9 @@ for name in (
 ):  # fmt: skip
     import_module(name)
 load_catalogue(())
+models = [BaseModel]
+for model in models:  # Most are built at their first use.
+    models += model.__subclasses__()
+    if model.__module__.startswith(("agents.", "blocks.", "bot.", "connectors.")):
+        model.model_rebuild(raise_errors=False)
 gc.freeze()
