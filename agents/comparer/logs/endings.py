@@ -77,7 +77,7 @@ class Endings:
             message = self._log.message(at)
             is_of_job = self._job in self._log.raw(at).decode(errors="replace").lower() or _THE_WHOLE.search(message)
             status = _STATUS.search(message)
-            if status and (order == 0 or is_of_job) and not 200 <= (code := int(status[2])) < 255:
+            if status and (order == 0 or is_of_job or "exit" in message.lower()) and not 200 <= (code := int(status[2])) < 255:
                 # A mainframe's condition code 4 is a warning.
                 if code not in (0, 4 if status[1] else 0):
                     return "failed", at
@@ -102,8 +102,8 @@ class Endings:
     def _last_milestone(self, span: Span) -> tuple[Ending, int] | None:
         """A platform's own word on the job, which a trace or a wrapper's last lines may follow."""
         body = self._text[max(span[0], span[1] - 2_000) : span[1]].replace(NOISE, "")
-        for character in list(dict.fromkeys(reversed(body)))[:_LAST_WORDINGS]:
-            at = self._text.rfind(character, *span)
+        lines = [self._text.rfind(character, *span) for character in dict.fromkeys(reversed(body))]
+        for at in ([at for at in lines if self._log.is_stamped(at)] or lines)[:_LAST_WORDINGS]:
             reading = read_record(self._log.message(at), self._catalogue)
             if reading.marks("failed") or reading.marks("succeeded"):
                 return "failed" if reading.marks("failed") else "succeeded", at
