@@ -60,7 +60,9 @@ def _read_labels(folder: Path) -> list[Label]:
 
 
 def _missed(result: Result) -> list[str]:
-    return [name for name, mark in result.marks.items() if not mark and name != "high_share"]
+    return [
+        name for name, mark in result.marks.items() if not mark and name not in ("high_share", "solved", "high_solved")
+    ]
 
 
 def _confusion_table(results: Sequence[Result]) -> str:

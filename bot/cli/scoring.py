@@ -5,8 +5,10 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from agents.models import ErrorClass, Report
+from agents.models import ErrorClass, Finding, Report
 from agents.models.base import Value
+
+_READ_AT_FIRST = 600
 
 
 class Label(Value):
@@ -16,6 +18,9 @@ class Label(Value):
     culprit: str | None = None
     culprit_also_ok: tuple[str, ...] = ()
     key_evidence: tuple[str, ...] = ()
+    must_name: tuple[tuple[str, ...], ...] = ()
+    """Each fact, as the spellings that count."""
+    affected: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -41,7 +46,24 @@ def judge(label: Label, report: Report | None) -> Result:
             marks[figure] = any(key in record.text for key in label.key_evidence for record in records)
     if label.culprit and report and report.targets and len(report.targets.hosts) > 1:
         marks["culprit"] = finding is not None and finding.culprit in (label.culprit, *label.culprit_also_ok)
+    if label.must_name:
+        words = _own_words(finding) if finding else ""
+        marks["named"] = all(any(spelling.lower() in words for spelling in fact) for fact in label.must_name)
+    if label.affected:
+        impact = report.advice.impact.model_dump_json() if report and report.advice.impact else ""
+        marks["impact"] = all(name in impact for name in label.affected)
+    marks["solved"] = all(marks.get(name, True) for name in ("accuracy", "cited", "culprit", "named"))
+    if is_high:
+        marks["high_solved"] = marks["solved"]
+    if "none" not in (label.error_class, *label.also_ok):
+        marks["not_calmed"] = said != "none"
     return Result(label, said, marks)
+
+
+def _own_words(finding: Finding) -> str:
+    """As much as a person reads at first. Quoted records and next steps do not count."""
+    parts = (finding.label, finding.culprit, *(value for _, value in finding.values), finding.explanation)
+    return " ".join(filter(None, parts))[:_READ_AT_FIRST].lower()
 
 
 def figures(results: Sequence[Result]) -> dict[str, float]:

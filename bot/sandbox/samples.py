@@ -47,6 +47,7 @@ SAMPLES = (
     Sample(_FOLDER / "inventory-rollover", 3, "Stock planning", "Supply Chain"),
     Sample(_FOLDER / "orders-publish", 4, "Revenue reporting", "Finance BI", criticality=1),
     Sample(_FOLDER / "log-monitor", 5, "Daily sales report", "Sales Analytics"),
+    Sample(_FOLDER / "orders-low", 7, "Revenue reporting", "Finance BI", criticality=1),
 )
 
 _HOST_NUMBER = re.compile(r"(?<=[a-z]-)0(?=\d\b)")

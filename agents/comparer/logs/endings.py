@@ -77,7 +77,11 @@ class Endings:
             message = self._log.message(at)
             is_of_job = self._job in self._log.raw(at).decode(errors="replace").lower() or _THE_WHOLE.search(message)
             status = _STATUS.search(message)
-            if status and (order == 0 or is_of_job or "exit" in message.lower()) and not 200 <= (code := int(status[2])) < 255:
+            if (
+                status
+                and (order == 0 or is_of_job or "exit" in message.lower())
+                and not 200 <= (code := int(status[2])) < 255
+            ):
                 # A mainframe's condition code 4 is a warning.
                 if code not in (0, 4 if status[1] else 0):
                     return "failed", at
