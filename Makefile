@@ -4,7 +4,7 @@ BIN := $(VENV)/bin
 # The tests start the bot some eighty times, and each start would compile it afresh.
 unexport PYTHONDONTWRITEBYTECODE
 
-.PHONY: demo test test-long test-real lint install benchmarks acceptance trials
+.PHONY: accuracy demo test test-long test-real lint install benchmarks acceptance trials
 
 demo: install
 	$(BIN)/aria demo $(ARGS)
@@ -26,11 +26,15 @@ lint: $(VENV)/.dev
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 
+accuracy: install
+	for set in cases/*/; do echo $$set; $(BIN)/aria eval --no-llm $$set | grep -v "^$$"; done
+
 # LOGS is a folder of real logs to compare speeds on.
 benchmarks: $(VENV)/.dev
 	$(BIN)/python -m pip install --quiet -c constraints.txt -e '.[benchmarks]'
 	$(BIN)/python -m benchmarks.reduction $(or $(LOGS),bot/sandbox/incidents)
 	$(BIN)/python -m benchmarks.seeking
+	$(BIN)/python -m benchmarks.history
 	$(BIN)/python -m benchmarks.event_log
 	$(BIN)/python -m benchmarks.footprint
 	$(BIN)/python -m benchmarks.recall
@@ -38,7 +42,7 @@ benchmarks: $(VENV)/.dev
 
 # SET is a folder of labelled incidents, as `aria eval` takes.
 acceptance: $(VENV)/.dev
-	$(BIN)/python -m benchmarks.acceptance $(or $(SET),../shared/cases/lab)
+	$(BIN)/python -m benchmarks.acceptance $(or $(SET),cases/lab)
 
 trials: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.idle

@@ -1,4 +1,4 @@
-"""Sample incidents: logs of real Spark, PostgreSQL and Airflow runs, made to look as if they had just happened."""
+"""Sample incidents: logs of real jobs, made to look as if they had just happened."""
 
 import gzip
 import json
@@ -47,7 +47,7 @@ SAMPLES = (
     Sample(_FOLDER / "inventory-rollover", 3, "Stock planning", "Supply Chain"),
     Sample(_FOLDER / "orders-publish", 4, "Revenue reporting", "Finance BI", criticality=1),
     Sample(_FOLDER / "log-monitor", 5, "Daily sales report", "Sales Analytics"),
-    Sample(_FOLDER / "orders-low", 7, "Revenue reporting", "Finance BI", criticality=1),
+    Sample(_FOLDER / "orders-low", 7, "Order analytics", "Finance BI", criticality=2),
 )
 
 _HOST_NUMBER = re.compile(r"(?<=[a-z]-)0(?=\d\b)")

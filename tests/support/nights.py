@@ -13,7 +13,7 @@ def steps(rows=41_000, files=3, rejected=12, zones="north,south", lib="2.2.3", p
     return [
         (0, f"~~ stock_sync wakes (tidy {lib}) store=db-07 zones={zones}"),
         (1, f"picked up {files} files"),
-        (1, f"rejected {rejected} of {rows} rows"),
+        (1, f"bypassed {rejected} of {rows} rows"),
         (1, "merging into stock_levels"),
         (pause, f"kept {rows - rejected} rows"),
         (1, "~~ goodnight"),

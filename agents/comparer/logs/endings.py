@@ -9,12 +9,14 @@ from agents.comparer.logs.fields import alarm_in, numbers_in
 from agents.comparer.logs.log import NOISE, Log
 from agents.comparer.logs.splitting import Span
 from agents.models import Ending
+from agents.signatures.alarm import level_of
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.reading import read_record
 
 LOUD = 0.5
 _FATAL = 0.7
 _MUCH_LEFT_OUT = 0.25
+_LASTING = ("disk", "oom", "quota")
 _LAST_LINES = 6
 _LAST_WORDINGS = 25
 _STATUS = re.compile(
@@ -93,7 +95,14 @@ class Endings:
                     return "failed", at
                 if _SUCCEEDED.search(message) and not alarm:
                     return "succeeded", at
-        return milestone or ("unknown", last[0])
+        fatal = next((at for at in last[:2] if self._is_certain_error(at)), None)
+        return milestone or (("unknown", last[0]) if fatal is None else ("failed", fatal))
+
+    def _is_certain_error(self, at: int) -> bool:
+        """Even if every run ends so: a disk can be full for days."""
+        text = self._log.record(at).text
+        cause = read_record(text, self._catalogue).cause if level_of(text) in ("ERROR", "FATAL") else None
+        return cause is not None and cause.signature.strength == "certain" and cause.signature.error_class in _LASTING
 
     def _fatal_error(self, span: Span) -> int | None:
         """Some programs close in the same words whatever happened. Then an error took the place of the work."""

@@ -26,7 +26,7 @@ def server(minutes_before_the_run, line):
     ("log", "says", "error_class", "words"),
     [
         (nights(files=0, rows=0, rejected=0), STALE, "data", ["picked up 0 files", "3 in each earlier run"]),
-        (nights(rejected=41_000), LOW, "data", ["rejected 41000 of 41000", "normally"]),
+        (nights(rejected=41_000), LOW, "data", ["bypassed 41000 of 41000", "normally"]),
         (nights(rows=17_000, zones="south"), LOW, "config", ["without north in zones", "north,south to south"]),
         (history(), STALE, "config", ["did not run", "02:50 UTC on each of 5"]),
         (nights() + run(TONIGHT + timedelta(minutes=9), steps()), "stock_sync: totals doubled", "config", ["twice"]),

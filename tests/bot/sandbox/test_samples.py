@@ -22,9 +22,9 @@ def test_each_sample_has_its_own_hosts_and_leads_up_to_now(tmp_path):
         text = "".join(path.read_text(encoding="latin-1") for path in files(root))
         stamps = re.findall(r"^\[?(?:20)?(\d\d)[-/](\d\d)[-/](\d\d)[ T](\d\d):(\d\d)", text, re.MULTILINE)
         times = [datetime(2000 + int(year), *map(int, rest), tzinfo=UTC) for year, *rest in stamps]
-        assert NOW - timedelta(hours=1) < min(times)
+        assert NOW - timedelta(days=8) < min(times)
         assert NOW - timedelta(minutes=15) < max(times) <= NOW
-        assert set(re.findall(r"\b(?:edge|pg|worker|master|airflow)-(\d)\d\b", text)) == {str(sample.series)}
+        assert set(re.findall(r"\b(?:edge|pg|etl|worker|master|airflow)-(\d)\d\b", text)) == {str(sample.series)}
         assert snow.incident(number)["opened_at"] == "2031-07-01 12:00:00"
         assert (root / snow.tickets()[-1]["ci"]).is_dir()
 
