@@ -62,15 +62,23 @@ class Poller:
                 await self.intake.admit(ticket, "poll")
         await self.bookmarks.set("poller.cursor", began.isoformat())
 
-    async def _backlog(self, groups: tuple[str, ...], before: datetime) -> set[str]:
-        """What the groups held when ARIA began to watch them. Any other ticket is news there, however old it is."""
+    async def _backlog(self, groups: tuple[str, ...], before: datetime) -> set[str] | None:
+        """What the groups held when ARIA began to watch them. Any other ticket is news there, however old it is.
+
+        None if that is more than can be listed.
+        """
         stored = json.loads(await self.bookmarks.get("poller.backlog") or "{}")
         if stored.get("groups") != sorted(groups):
-            held = await self.tickets.changed_since(before - _OLDEST_BACKLOG, groups)
-            numbers = [each.number for each in held if each.is_open and _made_before(each, before)]
+            try:
+                held = await self.tickets.changed_since(before - _OLDEST_BACKLOG, groups)
+                numbers = [each.number for each in held if each.is_open and _made_before(each, before)]
+            except UpstreamError as error:
+                if error.failure != "rejected":
+                    raise
+                numbers = None
             stored = {"groups": sorted(groups), "numbers": numbers}
             await self.bookmarks.set("poller.backlog", json.dumps(stored))
-        return set(stored["numbers"])
+        return None if stored["numbers"] is None else set(stored["numbers"])
 
     async def _bookmark(self, name: str, default: datetime, now: datetime) -> datetime:
         """One in the future was set by a clock that was wrong."""

@@ -15,13 +15,14 @@ from agents.common.windows import WindowRequest
 from agents.models import Incident, Memory, ModelReply, Report
 from agents.models.acting import Plan
 from agents.models.filing import Document
-from blocks.slack.card import APPROVE
+from blocks.slack.card import APPROVE, card
 from bot.sandbox.slack import ON_CALL
 from bot.sandbox.slack.workspace import Message
 from storage.drivers.copying import copy_store, store_tables
 from storage.drivers.postgres import PostgresDatabase
 from storage.drivers.sqlite import SqliteDatabase
 from storage.migrations.schema import MIGRATIONS
+from storage.store import Store
 from tests.support.api import API_TOKEN
 from tests.support.commands import aria
 from tests.support.postgres import running_postgres
@@ -108,6 +109,18 @@ def test_every_stored_value_loads_with_no_field_lost(upgraded, place):
     for row in rows:
         loaded = STORED_VALUES[place].model_validate_json(row[column]).model_dump(mode="json")
         assert is_within(json.loads(row[column]), loaded)
+
+
+async def test_what_people_had_decided_still_stands(upgraded):
+    database = await SqliteDatabase.open(upgraded)
+    store = Store(database)
+    truths = {truth.note.state: truth for truth in await store.truths.latest(50) if truth.note}
+    track_record = await store.memories.track_record("high")
+    await database.close()
+    corrected = truths["rejected"].report.finding
+    assert (corrected.label, corrected.given_by) == ("Le fichier est arrivé deux fois", "On-call engineer")
+    assert APPROVE in str(card(truths["waiting"]))
+    assert track_record == (1, 2)
 
 
 async def test_the_bot_carries_on_where_the_release_stopped(upgraded, world):
