@@ -2,7 +2,6 @@
 
 from agents.models import Proposal
 from agents.models.truth import CLASS_MEANINGS, Correction, Truth
-from blocks.common import phrases
 from blocks.common.kit import Block, context, line, plain, section
 from blocks.documents.work_note import LONGEST_NOTE
 
@@ -34,7 +33,7 @@ def edit_modal(proposal: Proposal) -> Block:
 
 
 def correction_modal(truth: Truth) -> Block:
-    said = f"ARIA said: {line(phrases.verdict(truth.found.finding), 400)}\n" if truth.found.finding else ""
+    said = f"ARIA said: {line(truth.found.finding.label, 200)}\n" if truth.found.finding else ""
     return {
         "type": "modal",
         "callback_id": CORRECTION_FORM,
@@ -62,10 +61,7 @@ def refusal_modal(text: str) -> Block:
 
 def _cause_inputs(known: Correction | None) -> list[Block]:
     """Nothing is chosen beforehand, so that no verdict is confirmed by oversight."""
-    meanings = {RIGHT: "ARIA's cause is right"} | {
-        name: f"Wrong, it is {meaning}" if name == "unknown" else f"Wrong. {name}: {meaning}"
-        for name, meaning in CLASS_MEANINGS.items()
-    }
+    meanings = {RIGHT: "Yes"} | {name: f"No: {meaning} ({name})" for name, meaning in CLASS_MEANINGS.items()}
     options = {name: {"text": plain(text), "value": name} for name, text in meanings.items()}
     choice: Block = {"type": "static_select", "options": list(options.values())}
     words: Block = {"type": "plain_text_input", "max_length": _LONGEST_CAUSE}
@@ -73,8 +69,8 @@ def _cause_inputs(known: Correction | None) -> list[Block]:
         choice["initial_option"] = options[known.error_class]
         words |= {"initial_value": known.label[:_LONGEST_CAUSE]} if known.label else {}
     return [
-        _input(CLASS_FIELD, "The cause", choice),
-        _input(CAUSE_FIELD, "If ARIA is wrong, the real cause in a sentence", words) | {"optional": True},
+        _input(CLASS_FIELD, "Was ARIA's cause right?", choice),
+        _input(CAUSE_FIELD, "If not, the real cause in a sentence", words) | {"optional": True},
     ]
 
 

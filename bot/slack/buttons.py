@@ -153,6 +153,8 @@ class Buttons:
         """What a form says of the cause."""
         chosen = (values.get(CLASS_FIELD, {}).get(CLASS_FIELD, {}).get("selected_option") or {}).get("value")
         said = " ".join(redact(_typed(values, CAUSE_FIELD)).split())
+        if chosen == RIGHT and said:
+            return {CAUSE_FIELD: "You chose Yes, so this would be lost. Clear it, or choose the real kind of cause."}
         if chosen == RIGHT:
             return Word(*await self._who(body), is_right=True)
         if chosen not in CLASS_MEANINGS:
