@@ -53,25 +53,29 @@ async def running_dry(environment: Environment, config: Config, login: ServiceNo
             **{name: getattr(environment, name) for name in _KEPT_VARIABLES},
         )
         config = Config().model_copy(update={name: getattr(config, name) for name in _KEPT_SECTIONS})
-        tickets = "ServiceNow is only read" if login else "ServiceNow is not set, so these are sample incidents"
+        without = "your sources are read for alerts alone" if config.sources else "these are sample incidents"
+        tickets = "ServiceNow is only read" if login else f"ServiceNow is not set, so {without}"
         if login is None:
-            config, login = await _with_samples(config, folder / "logs", stack)
+            config, login = await _without_servicenow(config, folder / "logs", stack)
         print(f"Dry run: nothing is posted, written or kept. {tickets}. Press Ctrl-C to stop.", flush=True)
         await stack.enter_async_context(in_background(repeat(_Printer(slack).print_news)))
         await stack.enter_async_context(running_bot(environment, config, ReadOnlyLogin.model_construct(**dict(login))))
         yield
 
 
-async def _with_samples(config: Config, logs: Path, stack: AsyncExitStack) -> tuple[Config, ServiceNowLogin]:
+async def _without_servicenow(config: Config, logs: Path, stack: AsyncExitStack) -> tuple[Config, ServiceNowLogin]:
+    """The samples come only when there are no sources, which would otherwise be asked about their made-up hosts."""
     servicenow = ServiceNowSandbox()
-    for sample in SAMPLES:
+    for sample in () if config.sources else SAMPLES:
         open_sample(sample, servicenow, logs, datetime.now(UTC))
     url = await stack.enter_async_context(serve(servicenow.app))
     samples = Config.model_validate(
         {"servicenow": {"assignment_groups": [GROUP]}, "sources": [{"type": "files", "root": logs}]}
     )
     login = ServiceNowLogin.model_construct(url=url, user=servicenow.user, password=SecretStr(servicenow.password))
-    return config.model_copy(update={"servicenow": samples.servicenow, "sources": samples.sources}), login
+    return config.model_copy(
+        update={"servicenow": samples.servicenow, "sources": config.sources or samples.sources}
+    ), login
 
 
 @dataclass

@@ -1,7 +1,7 @@
 import pytest
 
 from agents.investigator.fix_choice import Pick, choice_of, describe_offers
-from agents.models import FixChoice, Parameter, SourceOutcome, Target
+from agents.models import FixChoice, Parameter, Reference, SourceOutcome, Target, Targets
 from agents.remediation.planner import candidates
 from tests.support.reports import RUN_OF_ORDERS, a_finding, a_report, an_offer, some_evidence
 
@@ -27,6 +27,14 @@ def pick(name="prune", **parameters):
 def test_a_rerun_is_offered_only_when_it_may_help():
     assert proposed(rerun="may_help")[0] == ("rerun", RUN_OF_ORDERS.name, {"downstream": True}, "signatures")
     assert proposed(rerun="will_fail") == proposed(rerun="unknown") == []
+
+
+def test_a_run_id_is_offered_only_in_the_dag_where_a_source_placed_it():
+    bare = Reference(kind="dag_run", value="manual__1")
+    placed = Target.of(bare.model_copy(update={"within": "orders_daily"}))
+    evidence = some_evidence(outcomes=[SourceOutcome(source="any", host=placed.name, status="read", target=placed)])
+    report = a_report(evidence=evidence, finding=a_finding(rerun="may_help"), targets=Targets(references=[bare]))
+    assert [each.target for each in candidates(report, OFFERS) if each.target.reference] == [placed]
 
 
 def test_a_command_is_offered_for_its_causes_and_never_on_a_healthy_host():

@@ -151,3 +151,16 @@ async def test_words_that_fit_several_jobs_say_so():
         (dag, "partial", "the ticket's words fit 2 jobs: orders-daily, orders_daily")
         for dag in ("orders_daily", "orders-daily")
     }
+
+
+async def test_a_run_that_succeeded_with_no_rows_is_compared_with_the_good_runs_before_it():
+    server = airflow.Airflow()
+    for days, rows in ((3, 41_000), (2, 40_200), (1, 41_500), (0, 0)):
+        log = [
+            {"event": line, "level": "info"} for line in ("Starting", f"wrote {rows} rows", "Marking task as SUCCESS")
+        ]
+        server.add_task(server.add_run("success", -1440 * days - 10), "success", log)
+    async with airflow.serving(server, no_retries()) as source:
+        report = await triage(source, short_description="Orders daily loaded no rows")
+    assert "wrote 0 rows" in report.finding.explanation
+    assert report.evidence.comparisons[0].good_runs == 3

@@ -42,7 +42,8 @@ class Workspace:
         start, end = map(datetime.fromisoformat, body["timespan"].split("/"))
         most, order = re.search(r"\| top (\d+) by TimeGenerated (asc|desc)$", kql).groups()
         rows = [each for each in self._rows if start <= datetime.fromisoformat(each[0]) <= end]
-        if tests := re.search(r'Level matches regex "([^"]+)" or Message matches regex "([^"]+)"', kql):
+        if "| where Level" in kql:
+            tests = re.search(r'Level matches regex "([^"]+)" or Message matches regex "([^"]+)"', kql)
             rows = [each for each in rows if re.search(tests[1], each[1]) or re.search(tests[2], each[3])]
         columns = [{"name": name, "type": kind} for name, kind in _COLUMNS.items()]
         table = {
