@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import AsyncIterator, Awaitable, Callable
+from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass
 from datetime import timedelta
@@ -25,6 +25,7 @@ from bot.actions.verifying import Verifying
 from bot.actions.write_back import WriteBack
 from bot.common.errors import SetupError
 from bot.dispatch.dispatcher import Dispatcher, Lease
+from bot.health.model_check import ModelCheck, check_models
 from bot.health.status import Health
 from bot.health.storage_watch import StorageWatch
 from bot.intake.intake import Intake
@@ -57,6 +58,7 @@ from bot.workflows.engine import Workflow, running_engine
 from bot.workflows.replicas import Replica, joined
 from bot.workflows.retention import Retention
 from bot.workflows.steps import TriageSteps
+from bot.workflows.storms import place_tickets
 from connectors.servicenow.settings import ServiceNowLogin
 from connectors.servicenow.table_api import TableApi
 from storage.drivers.database import FAILURES
@@ -79,7 +81,8 @@ async def running_bot(environment: Environment, config: Config, login: ServiceNo
         proposing = Proposing(authority, build_fixers(config, stack), timedelta(minutes=config.policy.proposal_minutes))
         session = await stack.enter_async_context(aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=10)))
         workspace = await sign_in(environment, config.slack.channels, session, store.bookmarks)
-        await _check(servicenow.check, *models.checks)
+        await _check(servicenow)
+        model_check = await check_models(models.checks)
         load_catalogue(())  # Memory needs it too, and the first incident should not wait for it.
 
         # The heartbeat and the senders start before the engine, so that they outlast its drain.
@@ -90,7 +93,7 @@ async def running_bot(environment: Environment, config: Config, login: ServiceNo
         follow_up = FollowUp(config, mode, store, workspace, access, servicenow, stack)
         outbox = bot.start_senders(follow_up)
         await bot.start_workflows(replica)
-        await bot.listen(outbox, follow_up)
+        await bot.listen(outbox, follow_up, model_check)
         model = models.investigator and models.investigator.name
         log_event("bot_started", mode=mode, channel=config.slack.channel, model=model)
         yield
@@ -146,7 +149,7 @@ class _Bot:
         if replica:
             dispatcher.run(partial(replica.take_over, engine))
 
-    async def listen(self, outbox: Outbox, follow_up: FollowUp) -> None:
+    async def listen(self, outbox: Outbox, follow_up: FollowUp, model_check: ModelCheck) -> None:
         """To ServiceNow, HTTP and Slack."""
         config, store, workspace, access, mode = self.config, self.store, self.workspace, self.access, self.mode
         dispatcher, tickets, pipeline, channels = self.dispatcher, self.tickets, self.pipeline, workspace.channel_ids
@@ -162,7 +165,9 @@ class _Bot:
         dispatcher.run(storage.probe_storage, FAILURES)
         others = Channels(store.deliveries)
         dispatcher.run(others.read_problems, "deliveries")
-        health = Health(store, pipeline, outbox, poller, others, storage, mode, is_leader, socket.is_connected)
+        health = Health(
+            store, pipeline, outbox, poller, others, storage, mode, is_leader, socket.is_connected, model_check
+        )
 
         escalate_to = config.policy.escalate_to or config.slack.approvers or ()
         Commands(workspace, access, tickets, intake, store, health.status, follow_up, channel).listen(app)
@@ -181,20 +186,19 @@ class _Bot:
             ) from None
 
         dispatcher.lead(intake.take_second_looks)
-        dispatcher.lead(store.board.settle)
+        dispatcher.lead(partial(place_tickets, store.board))
         dispatcher.lead(lifecycle.follow)
         if config.servicenow.assignment_groups:
             dispatcher.lead(poller.poll)
 
 
-async def _check(*checks: Callable[[], Awaitable[None]]) -> None:
+async def _check(servicenow: TableApi) -> None:
     """Wrong credentials stop the start. An outage does not, since ARIA will catch up when it ends."""
-    for check in checks:
-        try:
-            await asyncio.wait_for(check(), _CHECK_SECONDS)
-        except TimeoutError:
-            log_event("upstream_down", logging.WARNING, reason="A start-up check got no answer.")
-        except UpstreamError as error:
-            if not error.is_passing:
-                raise SetupError(str(error)) from None
-            log_event("upstream_down", logging.WARNING, reason=str(error))
+    try:
+        await asyncio.wait_for(servicenow.check(), _CHECK_SECONDS)
+    except TimeoutError:
+        log_event("upstream_down", logging.WARNING, reason="A start-up check got no answer.")
+    except UpstreamError as error:
+        if not error.is_passing:
+            raise SetupError(str(error)) from None
+        log_event("upstream_down", logging.WARNING, reason=str(error))

@@ -1,6 +1,7 @@
 """How a ticket stands on the board. These serve the store and the blocks, and are not part of the public API."""
 
-from typing import Literal
+from datetime import timedelta
+from typing import Literal, NamedTuple
 
 from pydantic import AwareDatetime
 
@@ -9,6 +10,20 @@ from agents.models.filing import Filing
 from agents.models.incident import Incident
 
 Placement = Literal["card", "held", "folded", "digest"]
+
+
+class Arrival(NamedTuple):
+    """A recent ticket, as the rule for storms sees it."""
+
+    number: str
+    channel: str
+    priority: int
+    ci: str
+    profile: str
+    """As JSON. Empty until it is diagnosed."""
+    age: timedelta = timedelta()
+    is_held: bool = False
+    is_alert: bool = False
 
 
 class AlertState(Value):

@@ -24,7 +24,7 @@ from blocks.slack.advice import advice_lines
 from blocks.slack.decisions import earlier_word, note_blocks, rejected_verdict
 from blocks.slack.fix import fix_blocks
 from blocks.slack.suspects import suspects_line
-from blocks.slack.ticket import mention, ticket_blocks
+from blocks.slack.ticket import MOST_NAMED, mention, ticket_blocks
 
 APPROVE, EDIT, REJECT, EVIDENCE = "aria_approve", "aria_edit", "aria_reject", "aria_evidence"
 CORRECT, RELATED, NOTE_RELATED = "aria_correct", "aria_related", "aria_note_related"
@@ -177,9 +177,11 @@ def _related_buttons(truth: Truth, card_state: CardState | None) -> list[Block]:
     if not (card_state and (related := card_state.related)):
         return []
     buttons, note = [], truth.note
-    waiting = sum(entry.note_state == "waiting" for entry in related)
+    waiting = [entry.ticket.number for entry in related if entry.note_state == "waiting"]
     if waiting and note and note.state in ("approved", "written") and (note.edited or not truth.rejection):
-        buttons.append(button(f"Add the note to {waiting} related", NOTE_RELATED, f"{note.id}:{len(related)}"))
+        # One click writes only to tickets that the card names. For more, it opens their list.
+        named = waiting if len(related) <= MOST_NAMED else []
+        buttons.append(button(f"Add the note to {len(waiting)} related", NOTE_RELATED, " ".join([note.id, *named])))
     return [*buttons, button("Related tickets", RELATED, card_state.entry.ticket.number)]
 
 

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 
 from agents.models.board import Entry
 from blocks.common.kit import Block, Message, button, context, line, plain, section
-from blocks.slack.ticket import heading
+from blocks.slack.ticket import brief, heading
 
-OWN_CARD = "aria_own_card"
+OWN_CARD, RELATED_NOTE_FORM = "aria_own_card", "aria_related_note_form"
+_LONGEST_METADATA = 3_000
 _MOST_ROWS = 40
 
 
@@ -17,12 +18,30 @@ def digest(entries: Sequence[Entry]) -> Message:
 
 
 def related_modal(entries: Sequence[Entry]) -> Block:
-    blocks = [context("These share the card's cause and culprit, or are on related items. Each has its own run.")]
+    blocks = [context("These report the card's cause. Each has its own run.")]
     blocks += [_row(entry, "Split off") for entry in entries[:_MOST_ROWS]]
     if rest := entries[_MOST_ROWS:]:
         numbers = line(", ".join(entry.ticket.number for entry in rest), 2_800)
         blocks.append(section(f"*And {len(rest)} more.* Use `/aria split` and the number.\n{numbers}"))
     return {"type": "modal", "title": plain("Related tickets"), "close": plain("Close"), "blocks": blocks}
+
+
+def related_note_modal(note_id: str, entries: Sequence[Entry]) -> Block:
+    """The form carries the numbers that it lists, so a ticket that joins meanwhile is not written to unseen."""
+    most = (_LONGEST_METADATA - len(note_id)) // max(len(entry.ticket.number) + 1 for entry in entries)
+    tickets = [entry.ticket for entry in entries[:most]]
+    more = f" Press the button again for the other {len(entries) - most}." if len(entries) > most else ""
+    blocks = [context(f"The card's note goes to each of these. Split off any that do not belong first.{more}")]
+    blocks += [section("\n".join(map(brief, tickets[at : at + 20]))) for at in range(0, len(tickets), 20)]
+    return {
+        "type": "modal",
+        "callback_id": RELATED_NOTE_FORM,
+        "private_metadata": " ".join([note_id, *(ticket.number for ticket in tickets)]),
+        "title": plain("Add the note"),
+        "submit": plain(f"Write to {len(tickets)}"),
+        "close": plain("Cancel"),
+        "blocks": blocks,
+    }
 
 
 def home(entries: Sequence[Entry], may_decide: bool) -> Block:

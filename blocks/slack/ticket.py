@@ -9,6 +9,7 @@ from agents.models.filing import RECORD_NAMES, Filing
 from blocks.common.kit import Block, button, context, escaped, for_bold, joined, line, local_time, section
 
 OPEN_INCIDENT = "aria_open_incident"
+MOST_NAMED = 4
 
 _PRIORITY_MARKS = {"P1": "🔴", "P2": "🟠", "P3": "🟡", "P4": "🔵", "P5": "⚪"}
 _LINKABLE = re.compile(r"https?://[^\s<>|]{1,300}")
@@ -29,6 +30,10 @@ def heading(ticket: Incident, title_room: int = 160, is_linked: bool = True) -> 
     return f"{_PRIORITY_MARKS[ticket.priority] if ticket.is_open else '☑️'} *{ticket.priority}  {number}  {title}*"
 
 
+def brief(ticket: Incident) -> str:
+    return f"{ticket.priority} {line(ticket.number, 40)} {line(ticket.short_description, 50)}"
+
+
 def ticket_blocks(ticket: Incident, card_state: CardState | None, has_buttons: bool = False) -> list[Block]:
     opened = f"opened {local_time(ticket.opened_at, 'day')}" if ticket.opened_at else ""
     state = "" if ticket.state == "New" else f"*{for_bold(ticket.state, 30)}*" if ticket.state.strip() else ""
@@ -36,16 +41,14 @@ def ticket_blocks(ticket: Incident, card_state: CardState | None, has_buttons: b
     alert = card_state.entry.alert if card_state else None
     if alert:
         state, opened = _alert_state(alert, state), opened.replace("opened", "started")
-    facts = joined(
-        state, line(ticket.ci, 80), line(ticket.assignment_group, 80), assigned, opened, _related(card_state)
-    )
+    facts = joined(state, line(ticket.ci, 80), line(ticket.assignment_group, 80), assigned, opened)
     on_call = f"  {mention(card_state.on_call)}" if card_state and card_state.on_call else ""
     top = section(heading(ticket) + on_call)
     opening = alert.opening if alert else None
     if has_buttons and alert and alert.has_verdict and (opening is None or opening.state == "failed"):
         top["accessory"] = button("Open incident", OPEN_INCIDENT, ticket.number)
     progress = filing_line(opening) if opening and not opening.filed else ""
-    return [top, *(context(text) for text in (facts, progress) if text)]
+    return [top, *(context(text) for text in (facts, _related(card_state), progress) if text)]
 
 
 def filing_line(filing: Filing) -> str:
@@ -76,4 +79,6 @@ def _related(card_state: CardState | None) -> str:
     details += [f"⚠️ {still_open} still open"] if still_open and not card_state.entry.ticket.is_open else []
     details += [f"note on {states.count('written')}"] if "written" in states else []
     details += [f"⚠️ not written on {states.count('unwritten')}"] if "unwritten" in states else []
-    return f"*+{counted(len(related), 'related ticket')}*" + (f" ({', '.join(details)})" if details else "")
+    count = f"*+{counted(len(related), 'related ticket')}*" + (f" ({', '.join(details)})" if details else "")
+    names = [brief(entry.ticket) for entry in related[:MOST_NAMED]]
+    return joined(count, *names, *["…"] * (len(related) > MOST_NAMED))

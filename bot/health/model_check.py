@@ -7,8 +7,9 @@ from dataclasses import dataclass, field
 from datetime import UTC, datetime
 
 from agents.common.events import log_event
+from agents.models.truth import Truth
 from agents.ports import UpstreamError
-from storage.repositories.runs import Run
+from storage.repositories.runs import Runs
 
 _SECONDS = 15
 
@@ -18,11 +19,12 @@ class ModelCheck:
     reason: str = ""
     checked_at: datetime = field(default_factory=lambda: datetime.now(UTC))
 
-    def problem(self, latest: Sequence[Run]) -> str:
+    async def problem(self, latest: Sequence[Truth], runs: Runs) -> str:
         """Until the model has answered since."""
-        findings = (run.report.finding for run in latest if run.started_at > self.checked_at)
-        if any(finding and finding.answered_by == "model" for finding in findings):
-            self.reason = ""
+        for truth in latest:
+            run = await runs.get(truth.run_id) if self.reason and truth.found.model_calls else None
+            if run and run.started_at > self.checked_at:
+                self.reason = ""
         return self.reason and f"A model could not be looked up. Signatures answer whenever it fails. {self.reason}"
 
 

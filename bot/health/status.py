@@ -2,12 +2,13 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from agents.models import OperatingMode
 from agents.pipeline import Pipeline
 from blocks.common.kit import line
 from blocks.slack.notices import Status
+from bot.health.model_check import ModelCheck
 from bot.health.storage_watch import StorageWatch
 from bot.intake.poller import Poller
 from bot.outbox.channels import Channels
@@ -34,6 +35,7 @@ class Health:
     is_leader: Callable[[], bool] = lambda: True
     """Only the leader polls."""
     is_listening: Callable[[], Awaitable[bool]] = _always
+    model_check: ModelCheck = field(default_factory=ModelCheck)
 
     def readiness(self) -> dict[str, bool]:
         return {
@@ -55,7 +57,9 @@ class Health:
     async def status(self) -> Status:
         store, sources = self.store, [source.name for source in self.pipeline.extractor.sources]
         no_sources = "" if self.readiness()["agent2"] else "conf.yaml lists no `sources`, so there are no logs to read."
-        problems = (self.storage.problem, self.poller.problem, *self.channels.problems())
+        latest = await store.truths.latest(5)
+        model_problem = await self.model_check.problem(latest, store.runs)
+        problems = (self.storage.problem, self.poller.problem, model_problem, *self.channels.problems())
         elsewhere = [line(problem, 300) for problem in problems]
         return Status(
             mode=self.mode,
@@ -67,7 +71,7 @@ class Health:
             unsent=await store.posts.unsent(),
             problems=list(filter(None, [self.outbox.problem, *elsewhere, no_sources])),
             paused_by=await store.pause.by(),
-            latest=[truth.report for truth in await store.truths.latest(5)],
+            latest=[truth.report for truth in latest],
         )
 
     def _polling(self) -> str:

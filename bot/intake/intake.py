@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
+from agents.advisers.storms import waits_for_its_verdict
 from agents.common.windows import MARGIN, WindowRequest
 from agents.models import Incident, Report
 from agents.pipeline import Pipeline
@@ -25,7 +26,8 @@ class Intake:
         if await self.store.board.entry(incident.number) or await self.store.board.alert_behind(incident):
             return False
         run = Run.new(self.pipeline.begin(incident), origin, user)
-        return await self.store.runs.open_first(run, self.channel_of(incident))
+        holds = None if user else waits_for_its_verdict  # A card that a person asked for never waits.
+        return await self.store.runs.open_first(run, self.channel_of(incident), holds)
 
     async def admit_from_api(self, report: Report, window: WindowRequest) -> str:
         """Gives the run's id. If the ticket has its card already, the run changes it only with a different verdict."""

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 
-from agents.advisers.storms import Profile
+from agents.advisers.folding import Profile
 from agents.models import AgentStep, Report
 from agents.pipeline import Pipeline
 from agents.ports import Progress
@@ -18,6 +18,7 @@ from bot.dispatch.dispatcher import in_background
 from bot.observability.logs import run_context
 from bot.observability.run_record import log_end, log_start
 from bot.workflows.announcing import Announcing, has_new_evidence
+from bot.workflows.storms import place_tickets
 from storage.drivers.database import StorageError
 from storage.repositories.runs import Announcement, Remark, Run
 from storage.store import Store
@@ -42,8 +43,8 @@ class TriageSteps:
                 await self.store.runs.save_progress(run_id, report)
                 # No other ticket is folded under this one on a caller's word.
                 own = Report(incident=report.incident) if report.supplied else report
-                await self.store.board.set_profile(run.incident_number, Profile.of(own))
-                await self.store.board.settle()
+                await self.store.board.set_profile(run.incident_number, Profile.of(own).model_dump_json())
+                await place_tickets(self.store.board)
 
     async def investigate(self, run_id: str) -> None:
         async with self._while_running(run_id) as run:

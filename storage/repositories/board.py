@@ -2,23 +2,24 @@
 
 import re
 import uuid
-from collections.abc import Sequence
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
 
-from agents.advisers.storms import BUSY_WITHIN, STORM_LASTS, Profile, Recent, waits_for_its_verdict
 from agents.models import Incident
-from agents.models.board import AlertState, Entry
+from agents.models.board import AlertState, Arrival, Entry
 from agents.models.filing import MARKER
 from storage.drivers.database import Database, Query, Row, moment, now_ms
 from storage.repositories.filings import filing_of
-from storage.repositories.leads import Leads, stored_profile
 from storage.repositories.posts import SOMEONE_IS_WAITING, add_card, put_posts_to_sleep, redraw_card, wake_posts
 
+Holding = Callable[[int, str, Sequence[Arrival]], bool]
+Placing = Callable[[Sequence[Arrival], Sequence[Arrival]], Iterable[tuple[str, str]]]
+
 DIGEST_PREFIX = "digest-"
-_CARDS_IN_THE_QUEUE = 10
 _TICKETS_A_DIGEST = 20
-_LONGEST_WAIT_FOR_A_LEAD = timedelta(seconds=30)
+_RECENT = timedelta(minutes=5)
 _FOLLOWED_FOR = timedelta(days=14)
 
 _ENTRIES = """
@@ -30,8 +31,11 @@ _ENTRIES = """
     LEFT JOIN alerts ON alerts.incident_number = incidents.incident_number
     LEFT JOIN runs ON runs.run_id = shown_run_id AND alerts.sender IS NOT NULL
     LEFT JOIN filings ON filings.incident_number = alerts.incident_number AND filings.kind = 'incident'"""
-_PROFILES = """SELECT incident_number, channel, priority, profile, arrived_at, sender
+_ARRIVALS = """SELECT incident_number, channel, priority, ci, profile, arrived_at, placement, sender
                FROM incidents LEFT JOIN alerts USING (incident_number)"""
+_UNSENT_CARDS = """SELECT incident_number, channel, priority FROM posts
+    WHERE revision > sent_revision AND content IS NULL AND ts IS NULL AND attempted_at IS NULL
+    ORDER BY priority, created_at"""
 _CARD_NUMBER = """coalesce(
     (SELECT min(incident_number) FROM filings WHERE kind = 'incident' AND state = 'filed' AND record_key = :number),
     :number)"""
@@ -42,10 +46,10 @@ def _ago(duration: timedelta) -> int:
     return now_ms() - round(duration.total_seconds() * 1000)
 
 
-def place_new_ticket(query: Query, ticket: Incident, run_id: str, channel: str, may_wait: bool) -> bool:
+def place_new_ticket(query: Query, ticket: Incident, run_id: str, channel: str, holds: Holding | None) -> bool:
     """False if it is on the board already."""
     priority = int(ticket.priority[1])
-    waits = may_wait and waits_for_its_verdict(priority, ticket.ci, _recent(query, channel))
+    waits = holds is not None and holds(priority, ticket.ci, _recent(query, channel))
     is_new = query(
         """INSERT INTO incidents (incident_number, shown_run_id, ticket, is_open, channel, ci, priority, placement,
                                   arrived_at, joined_at)
@@ -66,15 +70,12 @@ def place_new_ticket(query: Query, ticket: Incident, run_id: str, channel: str, 
     return bool(is_new)
 
 
-def _recent(query: Query, channel: str) -> list[Recent]:
+def _recent(query: Query, channel: str) -> list[Arrival]:
     """The latest tickets, and the latest P1s, which a flood of others would push out."""
-    latest = """SELECT * FROM (
-        SELECT incident_number, priority, ci, profile, arrived_at FROM incidents
-        WHERE arrived_at >= :since AND channel = :channel AND priority <= {0} ORDER BY arrived_at DESC LIMIT 10
-    ) p{0}"""
+    latest = f"""SELECT * FROM ({_ARRIVALS} WHERE arrived_at >= :since AND channel = :channel AND priority <= {{0}}
+                               ORDER BY arrived_at DESC LIMIT 10) p{{0}}"""
     sql = f"{latest.format(5)} UNION {latest.format(1)} ORDER BY arrived_at"
-    rows = query(sql, channel=channel, since=_ago(BUSY_WITHIN))
-    return [Recent(row["priority"], row["ci"], row["profile"] and stored_profile(row["profile"])) for row in rows]
+    return list(map(_arrival, query(sql, channel=channel, since=_ago(_RECENT))))
 
 
 @dataclass(frozen=True)
@@ -115,19 +116,45 @@ class Board:
         sql = f"{_ENTRIES} WHERE arrived_at >= :since ORDER BY is_open DESC, arrived_at DESC LIMIT :limit"
         return list(map(_entry, await self._db.rows(sql, since=_ago(_FOLLOWED_FOR), limit=limit)))
 
-    async def set_profile(self, number: str, profile: Profile) -> None:
+    async def set_profile(self, number: str, profile: str) -> None:
         sql = "UPDATE incidents SET profile = :profile WHERE incident_number = :number"
-        await self._db.rows(sql, number=number, profile=profile.model_dump_json())
+        await self._db.rows(sql, number=number, profile=profile)
 
     async def give_card(self, number: str) -> bool:
         """For someone who asked, so it goes to the front of the queue. False if it has one already."""
         shown = await self.card_number(number)
         return await self._db.transaction(lambda query: _give_card(query, shown, SOMEONE_IS_WAITING))
 
-    async def settle(self) -> None:
-        """Fold the diagnosed tickets that were waiting, or give them cards; then digest what Slack cannot take."""
-        await self._db.transaction(_fold_or_release)
-        await self._db.transaction(_digest_backlog)
+    async def place_held(self, decide: Placing, joined_within: timedelta) -> None:
+        """`decide` runs inside the transaction, so that two callers cannot each give one storm a card."""
+
+        def work(query: Query) -> None:
+            if not (held := query(f"{_ARRIVALS} WHERE placement = 'held'")):
+                return
+            sql = f"{_ARRIVALS} WHERE placement IN ('card', 'digest') AND joined_at >= :since AND is_open = 1"
+            cards = query(sql, since=_ago(joined_within))
+            for number, lead in decide(list(map(_arrival, held)), list(map(_arrival, cards))):
+                if lead:
+                    _place(query, number, "folded", lead)
+                    query(
+                        "UPDATE incidents SET joined_at = :now WHERE incident_number = :lead", lead=lead, now=now_ms()
+                    )
+                    redraw_card(query, lead)
+                else:
+                    _give_card(query, number)
+
+        await self._db.transaction(work)
+
+    async def digest(self, choose: Callable[[list[tuple[str, int]]], list[str]]) -> None:
+        def work(query: Query) -> None:
+            queued = defaultdict(list)
+            for row in query(_UNSENT_CARDS):
+                if not row["incident_number"].startswith(DIGEST_PREFIX):
+                    queued[row["channel"]].append((row["incident_number"], row["priority"]))
+            for channel, cards in queued.items():
+                _digest(query, channel, choose(cards))
+
+        await self._db.transaction(work)
 
 
 def _give_card(query: Query, number: str, priority: int | None = None) -> bool:
@@ -149,41 +176,6 @@ def _place(query: Query, number: str, placement: str, under: str) -> None:
     )
 
 
-def _fold_or_release(query: Query) -> None:
-    held = query(f"{_PROFILES} WHERE placement = 'held' AND profile IS NOT NULL ORDER BY priority, arrived_at")
-    if not held:
-        return
-    leads = Leads(
-        query(
-            f"""{_PROFILES} WHERE placement IN ('card', 'digest') AND joined_at >= :since AND is_open = 1
-                ORDER BY arrived_at""",
-            since=_ago(STORM_LASTS),
-        ),
-        awaited_since=_ago(_LONGEST_WAIT_FOR_A_LEAD),
-    )
-    for row in held:
-        if lead := leads.first_for(row):
-            _place(query, row["incident_number"], "folded", lead)
-            query("UPDATE incidents SET joined_at = :now WHERE incident_number = :number", number=lead, now=now_ms())
-            redraw_card(query, lead)
-        elif not leads.one_is_awaited_by(row):
-            _give_card(query, row["incident_number"])
-            leads.add(row)
-
-
-def _digest_backlog(query: Query) -> None:
-    queued = query(
-        """SELECT incident_number, channel, priority FROM posts
-           WHERE revision > sent_revision AND content IS NULL AND ts IS NULL AND attempted_at IS NULL
-           ORDER BY priority, created_at"""
-    )
-    for channel in {row["channel"] for row in queued}:
-        cards = [
-            row for row in queued if row["channel"] == channel and not row["incident_number"].startswith(DIGEST_PREFIX)
-        ]
-        _digest(query, channel, [row["incident_number"] for row in cards[_CARDS_IN_THE_QUEUE:] if row["priority"] >= 3])
-
-
 def _digest(query: Query, channel: str, numbers: Sequence[str]) -> None:
     if not numbers:
         return
@@ -191,7 +183,7 @@ def _digest(query: Query, channel: str, numbers: Sequence[str]) -> None:
         """SELECT under, count(*) AS size FROM incidents WHERE placement = 'digest' AND joined_at >= :since
            AND channel = :channel GROUP BY under ORDER BY max(joined_at) DESC LIMIT 1""",
         channel=channel,
-        since=_ago(BUSY_WITHIN),
+        since=_ago(_RECENT),
     )
     digest, size = (latest[0]["under"], latest[0]["size"]) if latest else ("", _TICKETS_A_DIGEST)
     for number in numbers:
@@ -202,6 +194,12 @@ def _digest(query: Query, channel: str, numbers: Sequence[str]) -> None:
         put_posts_to_sleep(query, number)
         redraw_card(query, digest)
         size += 1
+
+
+def _arrival(row: Row) -> Arrival:
+    age, is_held = timedelta(milliseconds=now_ms() - row["arrived_at"]), row["placement"] == "held"
+    known = (row["incident_number"], row["channel"], row["priority"], row["ci"], row["profile"] or "")
+    return Arrival(*known, age, is_held, bool(row["sender"]))
 
 
 def _entry(row: Row) -> Entry:

@@ -1,5 +1,6 @@
 """Work notes that wait for a decision. A conditional update picks one winner however many people click."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import partial
 from typing import Literal
@@ -77,24 +78,25 @@ class Proposals:
 
         return await self._db.transaction(work)
 
-    async def extend_to_related(self, proposal_id: str, most: int, decision: Decision) -> int:
-        """Approve an approved note for the first tickets folded under its card. Gives how many."""
+    async def extend_to_related(self, proposal_id: str, numbers: Sequence[str], decision: Decision) -> int:
+        """Approve an approved note for those of these tickets that are folded under its card. Gives how many."""
+        named = {f"number_{place}": number for place, number in enumerate(numbers)}
 
         def work(query: Query) -> int:
             lead = query("SELECT * FROM proposals WHERE id = :id AND state IN ('approved', 'written')", id=proposal_id)
             if not lead or ((truth := truth_of_run(query, proposal_id)) and truth.rejection and not lead[0]["edited"]):
                 return 0
             approved = query(
-                """UPDATE proposals SET state = 'approved', note = :note, edited = :edited, band = '',
+                f"""UPDATE proposals SET state = 'approved', note = :note, edited = :edited, band = '',
                        decided_by = :user, decided_by_name = :name, decided_at = :now
                    WHERE state = 'waiting' AND id IN (
                        SELECT shown_run_id FROM incidents WHERE under = :lead
-                       ORDER BY joined_at, incident_number LIMIT :most
+                       AND incident_number IN ({", ".join(f":{name}" for name in named)})
                    ) RETURNING id, incident_number""",
                 note=lead[0]["note"],
                 edited=lead[0]["edited"],
                 lead=lead[0]["incident_number"],
-                most=most,
+                **named,
                 user=decision.user,
                 name=decision.user_name,
                 now=now_ms(),

@@ -11,7 +11,7 @@ from agents.models.acting import Fix
 from agents.models.truth import Truth
 from agents.remediation.policy import Ruling
 from storage.drivers.database import Database, Query, Row, milliseconds, moment, now_ms
-from storage.repositories.board import place_new_ticket
+from storage.repositories.board import Holding, place_new_ticket
 from storage.repositories.deliveries import queue_notification
 from storage.repositories.fixes import propose_fix, supersede_fixes
 from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_post, redraw_card, verdict_key
@@ -94,12 +94,11 @@ class Runs:
         )
         return {row["run_id"]: row["priority"] for row in rows}
 
-    async def open_first(self, run: Run, channel: str) -> bool:
-        """False if the incident already has a run. A card that a person asked for never waits to be folded."""
+    async def open_first(self, run: Run, channel: str, holds: Holding | None = None) -> bool:
+        """False if the incident already has a run. `holds` says whether its card should wait."""
 
         def work(query: Query) -> bool:
-            may_wait = not run.requested_by and run.origin != "api"
-            is_first = place_new_ticket(query, run.report.incident, run.run_id, channel, may_wait)
+            is_first = place_new_ticket(query, run.report.incident, run.run_id, channel, holds)
             if is_first:
                 insert_run(query, run)
             return is_first

@@ -22,8 +22,8 @@ async def test_two_hundred_tickets_from_one_namenode_make_three_cards_at_most_an
     storm += [world.open_ticket(NAMENODE_DOWN, priority=str(1 + number % 4)) for number in range(100)]
     await world.start()
 
+    await world.slack.until(lambda: len(world.events("pipeline_completed")) == 201, 300)
     await world.card_showing(unrelated, "No space left")
-    await world.slack.until(lambda: len(world.events("pipeline_completed")) == 201, 150)
     cards = [card for card in world.slack.cards() if unrelated not in card.text]
     assert len(cards) <= 3
     await world.until(lambda: any(f"+{200 - len(cards)} related tickets" in as_text(card) for card in cards))
@@ -37,6 +37,7 @@ async def test_a_folded_ticket_can_be_found_split_off_and_given_the_note(world):
     for number in folded:
         await world.post_webhook({"number": number})
     await world.card_showing(lead, "+3 related tickets")
+    assert all(f"{number} orders_daily failed" in as_text(card) for number in folded)
     await world.slack.command(ON_CALL, folded[0])
     await world.told(ON_CALL, f"folded under the card of {lead}")
 
@@ -52,6 +53,53 @@ async def test_a_folded_ticket_can_be_found_split_off_and_given_the_note(world):
     texts = [[note.rpartition("\n\n")[0] for note in world.servicenow.work_notes(number)] for number in (lead, *folded)]
     assert texts[1:] == [[], texts[0], texts[0]]
     assert len(texts[0]) == 1
+
+
+async def test_a_note_goes_only_to_the_tickets_that_were_listed(world):
+    async def fold(count, total):
+        numbers = [world.open_ticket(NAMENODE_DOWN, host="edge-01") for _ in range(count)]
+        for number in numbers:
+            await world.post_webhook({"number": number})
+        await world.card_showing(lead, f"Add the note to {total} related")
+        return numbers
+
+    await world.start()
+    lead, card = await world.triaged(NAMENODE_DOWN, host="edge-01")
+    await world.slack.click(ON_CALL, card, APPROVE)
+    listed = await fold(5, 5)
+    await world.slack.click(ON_CALL, card, NOTE_RELATED)
+    [form] = await world.until(lambda: world.slack.views)
+    [late] = await fold(1, 6)
+    assert all(number in str(form.body["blocks"]) and not world.servicenow.work_notes(number) for number in listed)
+
+    await world.slack.submit(ON_CALL, form)
+    await world.card_showing(lead, "note on 5")
+    assert [len(world.servicenow.work_notes(number)) for number in (*listed, late)] == [1] * 5 + [0]
+
+
+async def test_a_shared_host_or_name_folds_nothing_and_nor_does_a_lower_priority(world):
+    async def arrives(log, host, **fields):
+        await world.post_webhook({"number": (number := world.open_ticket(log, host=host, **fields))})
+        return number
+
+    login = 'ERROR load: psycopg2.OperationalError: FATAL:  password authentication failed for user "etl"'
+    world.config["runtime"] = {"follow_seconds": 0.2}
+    await world.start()
+    load, _ = await world.triaged(login, host="etl-01", priority="3")
+    await world.triaged(DISK_FULL, host="db-1.test.example.com", priority="3")
+    own = [
+        await arrives("INFO tick", "etl-01", priority="3", short_description="TLS certificate expires"),
+        await arrives("INFO tick", "etl-01", priority="2", short_description="suspicious root login"),
+        await arrives(DISK_FULL, "db-1.prod.example.com", priority="3"),
+    ]
+    repeats = [await arrives(login, "etl-01", priority="4") for _ in range(2)]
+    await world.card_showing(load, "+2 related")
+    world.servicenow.update_incident(repeats[0], priority="2")
+    own += [repeats[0], await arrives(login, "etl-01", priority="1")]
+
+    for number in own:
+        await world.card_with_buttons(number)
+    assert repeats[1] in as_text(await world.card_showing(load, "+1 related"))
 
 
 async def test_when_slack_cannot_keep_up_the_lowest_priorities_go_into_a_digest_and_a_p1_goes_first(world):

@@ -3,6 +3,8 @@
 import pytest
 
 from bot.sandbox.slack import ON_CALL
+from bot.sandbox.transcript import as_text
+from tests.support.conclusions import concluding
 
 
 @pytest.mark.parametrize(
@@ -44,3 +46,24 @@ async def test_oauth_works_and_a_second_process_on_the_same_data_is_refused(worl
     number = world.open_ticket()
     await world.slack.command(ON_CALL, number)
     await world.card_with_buttons(number)
+
+
+async def test_a_model_that_cannot_be_looked_up_stops_nothing_and_is_used_once_it_answers(world):
+    async def status():
+        world.slack.ephemerals.clear()
+        await world.slack.command(ON_CALL, "status")
+        return await world.told(ON_CALL, "ARIA is running")
+
+    world.use_model()
+    models, world.claude.models = world.claude.models, {}
+    await world.start()
+    assert "could not be looked up" in await status()
+    _, card = await world.triaged()
+    assert "Java heap exhausted" in as_text(card)
+    assert "verdict stands" in as_text(card)
+
+    world.claude.models = models
+    world.claude.script(concluding("OutOfMemoryError"))
+    _, card = await world.triaged()
+    assert "Answered by claude" in as_text(card)
+    assert "could not be looked up" not in await status()

@@ -9,6 +9,7 @@ from types import SimpleNamespace
 from aiohttp import web
 from aiohttp.test_utils import RawTestServer
 
+from agents.advisers.storms import waits_for_its_verdict
 from agents.ports.notifying import Notification
 from storage.repositories.posts import card_key
 from storage.repositories.runs import Announcement, Run
@@ -27,7 +28,7 @@ def a_notification(report=None, **changes):
 async def announce(store, serial=1, is_in_slack=True, requested_by="U1", **ticket):
     """A new ticket's verdict, or a later one if it has had one."""
     run = Run.new(a_report(incident=an_incident(number=f"INC{serial:07}", **ticket)), "command", requested_by)
-    if not await store.runs.open_first(run, "C1"):
+    if not await store.runs.open_first(run, "C1", None if requested_by else waits_for_its_verdict):
         await store.runs.open_unseen(run)
     return await conclude(store, run, is_in_slack)
 

@@ -6,12 +6,14 @@ from functools import partial
 
 import pytest
 
-from agents.advisers.storms import Profile
+from agents.advisers.folding import Profile
+from agents.advisers.storms import waits_for_its_verdict
 from agents.models.board import CardState
 from agents.models.filing import MARKER, Filed
 from blocks.documents.postmortem import Facts, postmortem
 from blocks.slack.filing import FILE_AS_PROBLEM, FILE_IN_JIRA, draft_reply
 from blocks.slack.ticket import ticket_blocks
+from bot.workflows.storms import place_tickets
 from storage.repositories.alerts import Alerts
 from storage.repositories.filings import Filings
 from storage.repositories.pruning import Pruning
@@ -33,10 +35,10 @@ def filings(database):
 
 async def on_the_board(store, number):
     run = Run.new(a_report(incident=an_incident(number=number)), "webhook")
-    await store.runs.open_first(run, "C1")
+    await store.runs.open_first(run, "C1", waits_for_its_verdict)
     await store.runs.finish(replace(run, status="success"), None)
-    await store.board.set_profile(number, Profile.of(run.report))
-    await store.board.settle()
+    await store.board.set_profile(number, Profile.of(run.report).model_dump_json())
+    await place_tickets(store.board)
     return postmortem(Facts(await store.truths.of(number), await store.board.entry(number)))
 
 

@@ -6,7 +6,8 @@ from types import SimpleNamespace
 
 import pytest
 
-from agents.advisers.storms import Profile
+from agents.advisers.folding import Profile
+from bot.workflows.storms import place_tickets
 from storage.drivers.database import now_ms
 from storage.repositories.deliveries import CARD_WAIT_MS, STALE_AFTER_MS, Audience, Deliveries
 from storage.repositories.pruning import Pruning
@@ -73,27 +74,27 @@ async def test_limits_apply_to_each_channel_and_the_urgent_goes_first(store, del
 
 
 async def test_a_held_ticket_waits_and_notifies_only_if_it_gets_a_card(store, deliveries):
-    heap, disk = Profile(cause="oom", culprit="a"), Profile(cause="disk", culprit="b")
+    heap, disk = Profile(cause="oom", culprit="a", title="t"), Profile(cause="disk", culprit="b")
     for serial in (1, 2, 3):
         await announce(store, serial, requested_by="", priority="P3")
     assert await drain(deliveries) == [(1, "sent")]
     for serial, profile in ((1, heap), (2, heap), (3, disk)):
-        await store.board.set_profile(f"INC{serial:07}", profile)
-    await store.board.settle()
+        await store.board.set_profile(f"INC{serial:07}", profile.model_dump_json())
+    await place_tickets(store.board)
     await announce(store, 2)
     assert await drain(deliveries) == [(2, "folded"), (3, "sent")]
 
 
 async def fold_under_the_first(store, *serials):
     for serial in (1, *serials):
-        await store.board.set_profile(f"INC{serial:07}", Profile(cause="oom", culprit="a"))
-    await store.board.settle()
+        await store.board.set_profile(f"INC{serial:07}", Profile(cause="oom", culprit="a", title="t").model_dump_json())
+    await place_tickets(store.board)
     assert len(await store.board.under("INC0000001")) == len(serials)
 
 
 async def test_a_channel_that_does_not_want_the_card_hears_once_of_what_is_folded_under_it(store, deliveries):
-    await deliveries.set_channels([Audience("ops"), Audience("pager", ["P1", "P2"])])
-    for serial, priority in ((1, "P4"), (2, "P2"), (3, "P2")):
+    await deliveries.set_channels([Audience("ops"), Audience("pager", ["P3"])])
+    for serial, priority in ((1, "P2"), (2, "P3"), (3, "P3")):
         await announce(store, serial, requested_by="", priority=priority)
     await fold_under_the_first(store, 2, 3)
     assert await drain(deliveries) == [(1, "sent"), (2, "folded"), (3, "folded")]
@@ -113,7 +114,7 @@ async def test_a_folded_ticket_does_not_overtake_a_card_that_has_no_verdict_yet(
 async def test_a_ticket_that_goes_into_a_digest_does_not_notify(store, deliveries):
     for serial in range(1, 12):
         await announce(store, serial, is_in_slack=False, priority="P4")
-    await store.board.settle()
+    await place_tickets(store.board)
     [digested] = await store.database.rows("SELECT incident_number FROM incidents WHERE placement = 'digest'")
     assert (int(digested["incident_number"][3:]), "folded") in await drain(deliveries)
 
