@@ -29,6 +29,7 @@ def _bars(chart: Chart) -> bytes:
     canvas, stages = _Canvas(), chart.stages
     top, row = 58, min(88, (HEIGHT - 108) / len(stages))
     longest = max(max(each.seconds, each.before or 0) for each in stages) or 1
+    has_earlier = any(each.before is not None for each in stages)
     names = [canvas.fitted(_drawable(each.name), 330) for each in stages]
     left = _MARGIN + max(map(canvas.width_of, names)) + 12
     for at, (name, stage) in enumerate(zip(names, stages, strict=True)):
@@ -39,7 +40,9 @@ def _bars(chart: Chart) -> bytes:
                 end = left + max(2, seconds / longest * (_RIGHT - 70 - left))
                 canvas.box((left, y - 9), (end, y + 9), colour)
                 canvas.text((end + 8, y), duration(seconds), "lm", size=_SMALL_SIZE)
-    keys = [("this run", _LINE), *[("last good run", _EARLIER)] * any(each.before is not None for each in stages)]
+            elif has_earlier:
+                canvas.text((left, y), "no such stage then", "lm", size=_SMALL_SIZE)
+    keys = [("this run", _LINE), *[("last good run", _EARLIER)] * has_earlier]
     for at, (words, colour) in enumerate(keys):
         canvas.key(_MARGIN + 160 * at, words, colour)
     _caption(canvas, chart)

@@ -86,7 +86,9 @@ def _explained(runs: Runs) -> Iterator[Difference]:
         for check in (input_causes, query_causes, stage_causes, executor_causes, memory_causes)
         for cause in check(runs)
     ]
-    causes = [*setting_causes(runs, _leading(found)), *found]
+    # Fewer partitions also make uneven ones, so skew does not clear a setting that changed their number.
+    counts = [each for each in _leading([each for each in found if each.topic != "skew"]) if each.topic == "tasks"]
+    causes = [*setting_causes(runs, [*_leading(found), *counts]), *found]
     causes = [each for each in causes if each.strength >= _WORTH_SAYING]
     if not (roots := _leading(causes)):
         return
@@ -123,7 +125,9 @@ def _is_fatal(cause: Cause) -> bool:
 
 
 def _timing(runs: Runs) -> str:
-    if not runs.good or runs.overrun < 0:
+    if not runs.good:
+        return "There is no good run to show whether this is usual." * (runs.application.ending == "succeeded")
+    if runs.overrun < 0:
         return ""
     verb = {"succeeded": "took", "failed": "ended after"}.get(runs.application.ending, "had no end after")
     return f"The run {verb} {duration(runs.application.seconds)} (normally {duration(runs.usual_seconds)})."
@@ -202,7 +206,7 @@ def _general(runs: Runs, is_explained: bool) -> Iterator[Difference]:
             label=f"{runs.job} {'was stopped' if _STOPPED.search(application.failure) else 'failed'}",
             summary=f"It ended after {duration(application.seconds)} with: {application.failure[:300]}",
             accounts_for=("failed", "missing"),
-            strength=0.6,
+            strength=0.55 if is_explained else 0.6,
             is_effect=True,
             **common,
         )
@@ -223,6 +227,7 @@ def _general(runs: Runs, is_explained: bool) -> Iterator[Difference]:
 def _stage_times(runs: Runs) -> tuple[StageTime, ...]:
     tonight, last = runs.tonight, runs.good[-1] if runs.good else None
     longest = sorted(tonight.stages.items(), key=lambda each: -runs.application.elapsed(each[1]))[:_CHARTED]
+    longest = [each for each in longest if runs.application.elapsed(each[1]) >= 0.01 * runs.application.seconds]
     return tuple(
         StageTime(
             name=redact(tonight.title(stage)),

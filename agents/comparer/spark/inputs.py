@@ -83,7 +83,9 @@ def _lost_pruning(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterato
     usual, usual_files = median(each.partitions for each in earlier), median(each.files for each in earlier)
     unit, count, normal = ("partitions", table.partitions, usual) if usual else ("files", table.files, usual_files)
     # A job that named its partition's folder had no filter to lose.
-    was_pruned = (was and not is_known) or (not usual and table.partitions > 1)
+    was_pruned = (was and not is_known) or (
+        not usual and table.partitions > 1 and table.rows >= GROWN * earlier[-1].rows
+    )
     if not (was_pruned and count >= GROWN * normal > 0 and table.size >= 1.3 * median(each.size for each in earlier)):
         return
     columns = ", ".join(was) or "the partition column"
@@ -171,7 +173,7 @@ def _unsplittable(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterato
     share, longest = _top_share(table), max(stage.seconds, default=0)
     usual = median([_top_share(each) for each in earlier] or [0])
     if earlier:
-        is_lumped = share >= 1.7 * usual > 0 and share * table.files >= 0.8
+        is_lumped = share >= min(1.7 * usual, 0.7 + 0.3 * usual) > 0 and usual < 0.85 and share * table.files >= 0.8
     else:
         is_lumped = share * table.size > 4 * _FILE_BYTES
     if not (is_lumped and longest >= 0.5 * application.elapsed(stage) and longest >= 0.1 * application.seconds):

@@ -11,7 +11,7 @@ from agents.comparer.spark.application import Application, Stage
 from agents.comparer.spark.plans import BYTES, FETCHED, FILES, PARTITIONS, ROWS, SHUFFLED, Operator, Source
 
 Part = TypeVar("Part")
-_NOISE_SECONDS = 2
+_NOISE_SECONDS = 3
 
 
 class Table(NamedTuple):

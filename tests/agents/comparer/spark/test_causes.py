@@ -31,11 +31,20 @@ def spilling(settings, rows=10_000):
 @pytest.mark.parametrize(
     ("tonight", "error_class", "words"),
     [
-        (skewed(), "data", "Stage 1: one task read 91% of the rows (73,000, against a median of 1,000) and took 90 s"),
+        (
+            skewed(),
+            "data",
+            "Stage 1 is skewed: one task read 91% of the rows (73,000, against a median of 1,000) and took 90 s",
+        ),
         (skewed(settings={"spark.network.timeout": "600s", "spark.executor.memory": "8g"}), "data", "skew"),
         (EventLog().scan().stage([1000] * 8, [1] * 7 + [400], hangs=True).end(), "data", "about 73,000 rows are left"),
         (spilling({"spark.sql.shuffle.partitions": "220"}, 90_000), "data", "720,000 rows of orders, 9 times"),
         (spilling({"spark.memory.fraction": "0.1"}), "config", "from 0.6 to 0.1. Stage 1 spilled 8 GB"),
+        (
+            EventLog(settings={"spark.sql.shuffle.partitions": "2"}).scan().stage([15_000, 65_000], [20, 80]).end(),
+            "config",
+            "from 200 to 2",
+        ),
         (spilling({}), "oom", "spilled 8 GB"),
         (EventLog().scan(seconds=90, files=9000).stage().end(), "data", "9,000 small files"),
         (EventLog().scan([80_000], 80, files=1).stage().end(), "data", "unsplittable"),
