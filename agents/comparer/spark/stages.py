@@ -79,8 +79,8 @@ def _skew(runs: Runs, stage: Stage, earlier: Sequence[Stage]) -> Cause | None:
         "skew",
         f"stage {stage.id}",
         f"{runs.job} has data skew in stage {stage.id}{f': a hot key in {keys}' * bool(keys)}",
-        f"Stage {stage.id} is skewed: one task read {top / sum(values):.0%} of the {unit} ({word(top)}, against a median of "
-        f"{word(median(values) if len(values) > 2 else others)}) and took {duration(took)}, "
+        f"Stage {stage.id} is skewed: one task read {top / sum(values):.0%} of the {unit} ({word(top)}, against "
+        f"a median of {word(median(values) if len(values) > 2 else others)}) and took {duration(took)}, "
         f"against {duration(_others(stage.seconds))}."
         + (f" Normally the largest reads {median(shares):.0%}." if shares else ""),
         described(stage),
