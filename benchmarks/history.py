@@ -8,16 +8,19 @@ import os
 import random
 import statistics
 import tempfile
+import time
+from collections.abc import Callable
 from datetime import timedelta
 from functools import partial
 from pathlib import Path
 
 from agents.common.windows import WindowRequest
+from agents.comparer.logs.fields import numbers_in, read_line, settings_in
 from agents.extractor.extractor import Extractor
 from agents.models import Finding, Incident, Target, Targets
 from agents.pipeline import Pipeline
 from agents.reader.reader import Reader
-from benchmarks.support import EPOCH, seconds
+from benchmarks.support import EPOCH
 from bot.wiring.pipeline import InlineWorkers
 from connectors.logs.files import FilesSettings, FilesSource
 
@@ -48,6 +51,15 @@ def triage(root: Path) -> Finding:
     return asyncio.run(pipeline.triage(report, WindowRequest(since=timedelta(minutes=30)))).finding
 
 
+def cpu_seconds(work: Callable[[], object]) -> float:
+    """Nothing that was learnt from the last repeat may help."""
+    for cache in (numbers_in, read_line, settings_in):
+        cache.cache_clear()
+    began = time.process_time()
+    work()
+    return time.process_time() - began
+
+
 def main() -> None:
     for lines in LINES_A_RUN:
         with tempfile.TemporaryDirectory() as scratch:
@@ -56,7 +68,7 @@ def main() -> None:
             for nights_ago in range(9):
                 write_night(week, nights_ago, lines)
             said = triage(week)
-            times = [[seconds(partial(triage, root)) for root in (alone, week)] for _ in range(REPEATS)]
+            times = [[cpu_seconds(partial(triage, root)) for root in (alone, week)] for _ in range(REPEATS)]
             tonight, with_history = map(statistics.median, zip(*times, strict=True))
             ratio = f"{with_history / tonight:.1f} times tonight alone"
             print(f"{lines:,} lines a run: {with_history:.2f} s, {ratio}; {said.label}")

@@ -112,6 +112,7 @@ def is_sql(raw: bytes) -> bool:
     return _SQL.match(raw.strip().decode(errors="replace")) is not None
 
 
+@lru_cache(maxsize=4096)
 def numbers_in(message: str) -> list[Number]:
     configured = settings_in(message)
     text = _VERSION.sub(" ", _HASH.sub("@", _CHANGES_ANYWAY.sub("@", message)))

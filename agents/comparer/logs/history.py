@@ -17,10 +17,12 @@ from agents.ports import LogFile, LogListing, UpstreamError, Workers
 from agents.signatures.catalogue import SiteFiles
 
 _HISTORY_SECONDS = 8.5 * 86_400
-_OF_THE_JOB = 6 << 20
+_OF_THE_JOB = 3 << 20
+_OF_A_WORDY_JOB = 20 << 20
+_FEWEST_RUNS = 3.3
 _OF_ANOTHER_LOG = 256 << 10
 _OF_ALL_OTHERS = 4 << 20
-_OF_ALL = 24 << 20
+_OF_ALL = 32 << 20
 _MOST_FILES_A_LOG = 40
 _MOST_LOGS_A_HOST = 30
 _SECONDS = 3
@@ -69,7 +71,9 @@ class LogHistory:
         files.sort(key=lambda file: (file.modified.timestamp() if file.modified else 0, file.path), reverse=True)
         files.sort(key=lambda file: (file.is_baseline, rotation_of(file.path)))
         is_ours = is_ours or not self._ticket
-        room, copies = _OF_THE_JOB if is_ours else _OF_ANOTHER_LOG, list[Copy]()
+        wanted = round(_FEWEST_RUNS * files[0].size) if len(files) > 1 else 2 * _OF_THE_JOB
+        room = min(max(_OF_THE_JOB, wanted), _OF_A_WORDY_JOB) if is_ours else _OF_ANOTHER_LOG
+        copies: list[Copy] = []
         for file in files[:_MOST_FILES_A_LOG]:
             if room <= 0 or self._bytes > (_OF_ALL if is_ours else _OF_ALL_OTHERS):
                 break
@@ -88,7 +92,7 @@ async def _copy_of(file: LogFile, most: int) -> Copy:
         data, length = b"", 0
         async for chunk in whole_records(file):
             data, length = (data + chunk)[-most:], length + len(chunk)
-            if length > 4 * _OF_THE_JOB:
+            if length > _OF_A_WORDY_JOB:
                 raise UnreadableError("is too long")
     is_whole, written = length <= most, file.modified.timestamp() if file.modified else None
     data = data if is_whole else data.partition(b"\n")[2]

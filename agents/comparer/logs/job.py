@@ -21,8 +21,7 @@ from agents.signatures.catalogue import Catalogue
 
 _HOUR, _DAY = 3_600, 86_400
 _HISTORY = 8.5 * _DAY
-_RECENT_RUNS = 9
-_SAME_HOUR = 1_500
+_RECENT_RUNS = 7
 _TICKET_LAG = 120
 _SOON_AFTER = 1_800
 _STILL_TONIGHT = 14 * _HOUR
@@ -171,8 +170,8 @@ def _before_the_trouble(run: Run, good: Sequence[Run], schedule: Schedule | None
     is_daily = schedule is None or schedule.period > 6 * _HOUR
     for dropped in range(min(_RUNS_LOOKED_BACK, len(good) - 3), 0, -1):
         kept = good[:-dropped]
-        found = [_departures(each, kept, is_daily) for each in (*good[-dropped:], run)]
-        if set.intersection(*found):
+        tonight = _departures(run, kept, is_daily)
+        if tonight and tonight.intersection(*(_departures(each, kept, is_daily) for each in good[-dropped:])):
             return kept
     return good
 

@@ -49,6 +49,7 @@ class Log:
         self.host, self.name = host, name
         self._files = _in_order(copies, anchor)
         self._offsets = [0, *accumulate(len(file.records.lines) for file in self._files)]
+        self._proofs: dict[int, Proof] = {}
         self.lines: dict[str, Line] = {}
         """For each character, the first line with that wording."""
         shapes = "".join(file.records.line_shapes for file in self._files)
@@ -86,7 +87,11 @@ class Log:
         return file.records.stamp_of(line) is not None
 
     def proof(self, at: int) -> Proof:
-        return Proof(self.host, self.copy_at(at).path, self.raw(at).decode(errors="replace").strip(), self.time(at), at)
+        if at not in self._proofs:
+            file, line = self._locate(at)
+            text = file.records.lines[line].decode(errors="replace").strip()
+            self._proofs[at] = Proof(self.host, file.copy.path, text, file.timeline.at(line), at)
+        return self._proofs[at]
 
     def record(self, at: int) -> Proof:
         """The whole record that the line is part of, with its trace."""

@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
+from operator import itemgetter
 
 from agents.comparer.logs.fields import Number, alarm_in, is_sql, numbers_in, settings_in, tells_settings
 from agents.comparer.logs.log import NOISE, Log
@@ -66,8 +67,10 @@ class RunReading:
 
     def run(self, span: Span, ending: Ending = "succeeded") -> Run:
         log, body = self._log, self._text[span[0] : span[1]]
-        firsts = {each: span[0] + body.index(each) for each in dict.fromkeys(body) if each in self._wanted}
-        counts = Counter(body)
+        firsts = dict(
+            sorted(((each, span[0] + body.index(each)) for each in self._wanted if each in body), key=itemgetter(1))
+        )
+        counts = {each: body.count(each) for each in firsts}
         measures: dict[str, Measure] = {}
         settings: dict[str, Setting] = {}
         for character, at in firsts.items():
