@@ -8,7 +8,7 @@ from agents.comparer.differences import EVERY_COMPLAINT, compare
 from agents.comparer.lineage.graph import short_name
 from agents.comparer.lineage.job_runs import Dataset, JobRun
 from agents.comparer.lineage.sql import may_read, sql_change, without_literals
-from agents.comparer.lineage.timeline import as_run, proof
+from agents.comparer.lineage.timeline import as_run, proof, written
 from agents.comparer.normal import departure
 from agents.comparer.runs import Run, RunStep, as_datetime
 from agents.comparer.wording import number, roughly
@@ -16,6 +16,7 @@ from agents.models import Difference
 
 _FAR = 1.6
 """Within this ratio of the usual count, it may be a quiet day that the history has not yet seen."""
+_FURTHEST = 8
 _MOST_COLUMNS = 3
 _FAMILIES = {
     "number": r"int|long|short|byte|dec|num|doub|float|real",
@@ -32,13 +33,16 @@ def row_counts(run: JobRun, good: Sequence[JobRun]) -> Iterator[Difference]:
             continue
         (found,) = compare(replace(tonight, measures={key: measure}), earlier)
         small, large = sorted((measure.value, left.usual))
+        counts = [value for _, value in samples]
+        # Counts that scatter widely will go further still, now and then.
+        far = max(_FAR, (max(counts) / max(1, min(counts))) ** 1.5 if measure.value else 0)
         amount = "no" if not measure.value else "too few" if measure.value < left.usual else "too many"
         usual = number(left.usual) if left.is_constant else f"about {roughly(left.usual)}"
         update = {
             "label": f"{run.name} wrote {amount} rows to {measure.name}",
             "summary": f"{run.name} succeeded, but wrote {number(measure.value)} rows to {measure.name} "
             f"(normally {usual}).",
-            "strength": found.strength * (1 if large >= _FAR * small else 0.6),
+            "strength": found.strength * (1 if large >= min(far, _FURTHEST) * small else 0.55),
             "accounts_for": (*found.accounts_for, "failed"),
         }
         yield found.model_copy(update=update)
@@ -103,7 +107,8 @@ def changed_columns(run: JobRun, good: Sequence[JobRun], readers: Sequence[str])
             kind="setting",
             subject=edits[0][0],
             label=f"The columns of {name} changed, in {run.name}",
-            summary=f"{run.name} {verb} {name} with other columns than before: {told}.",
+            summary=f"{run.name} {verb} {name} with other columns than before: {told}."
+            + f" It writes {written(run)}." * (verb == "read" and bool(run.outputs)),
             tonight=proof(run, f"{verb} {name} ({_listed(dataset)})").record,
             before=proof(earlier, f"{verb} {name} ({_listed(twin)})").record,
             at=as_datetime(run.started),

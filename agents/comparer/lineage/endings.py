@@ -24,7 +24,7 @@ _LONG_GONE = 4
 def failure(cycle: Cycle, earlier: Sequence[Cycle]) -> Difference:
     run, good = cycle[-1], successes(earlier)
     in_a_row = sum(each.state != "succeeded" for one in (*earlier, cycle) for each in one if _is_after(each, good))
-    reason, target = deepest_error(run.error) or run.error[:160], written(run) or (good and written(good[-1]))
+    reason, target = _reason(run.error), written(run) or (good and written(good[-1]))
     how = "failed" if run.state == "failed" else "was aborted"
     return Difference(
         kind="failed",
@@ -164,6 +164,11 @@ def out_of_turn(writer: Timeline, reader: Timeline, table: str) -> Iterator[tupl
         next_steps=(f"Rerun {read.name} and what follows it.", f"Have it wait for {wrote.name}, not for the clock."),
         rerun="may_help",
     )  # fmt: skip
+
+
+def _reason(error: str) -> str:
+    """dbt's word on its whole command is only that it failed."""
+    return "" if error.startswith("Command `dbt") else deepest_error(error) or error[:160]
 
 
 def _checks(run: JobRun) -> Iterator[Check]:

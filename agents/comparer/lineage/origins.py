@@ -17,6 +17,7 @@ _SURE = 0.65
 _MOST_FAULTS = 200
 _UNASKED = 0.4
 _DUPLICATES = re.compile(r"(?i)duplicat|uniq|primary key|more than one row|multiple (?:source )?rows")
+_TOO_LITTLE = re.compile(r"(?i)zero|empty|null|\bno (?:rows|data|records)|too few|expected|missing|not (?:found|exist)")
 _NOT_THE_DATA = re.compile(r"(?i)\b40[13]\b|denied|unauthori|password|refused|timed? ?out|memory|no space|quota|\block")
 
 
@@ -68,6 +69,7 @@ def _order(fault: Fault) -> tuple[float, str]:
 def _could_cause(cause: Fault, effect: Fault) -> bool:
     first, then, error = cause.difference, effect.difference, effect.timeline.last.error
     holds_back = first.kind in ("failed", "stopped", "not_started")
+    is_surplus = first.kind == "ran_twice" or (first.kind == "measure" and "duplicated" in first.accounts_for)
     if then.kind == "not_started":
         return holds_back and (first.strength >= _SURE or first.kind == "not_started")
     if then.kind == "setting":
@@ -77,11 +79,12 @@ def _could_cause(cause: Fault, effect: Fault) -> bool:
     if first.is_effect:
         return first.kind == then.kind or (holds_back and then.kind == "measure")
     if effect.timeline.node.kind == "test":
-        is_surplus = first.kind == "ran_twice" or (first.kind == "measure" and "duplicated" in first.accounts_for)
         return first.kind == "setting" or is_surplus == bool(_DUPLICATES.search(then.subject))
     if then.kind == "failed":
-        if first.kind == "ran_twice":
+        if is_surplus:
             return bool(_DUPLICATES.search(error))
+        if first.kind == "measure":
+            return first.strength >= _SURE and bool(_TOO_LITTLE.search(error))
         return first.strength >= _SURE and not _NOT_THE_DATA.search(error)
     if then.kind == "measure" and first.kind != "setting":
         return ("duplicated" in then.accounts_for) == ("duplicated" in first.accounts_for)

@@ -25,7 +25,7 @@ _RIVAL = 0.8
 _EFFECT = 0.75
 _BY_FIT = {EXACT: 1, LIKELY: 0.97, LOOSE: 0.85}
 _RECENT = 26 * 3600
-_LONGEST_PATH = 6
+_SURE_TEST = 0.7
 _PARTLY = "the lineage upstream is too large to walk whole"
 _SILENT = "no job upstream has sent an event since, so events may not be reaching ARIA"
 
@@ -92,9 +92,9 @@ class LineageReader:
         path = _path([timeline.node, *walk.way_back(origin.entry)])
         effects = [each.difference for each in origin.effects if each.difference.kind != "not_started"]
         told = (complaint for each in (origin.fault, *origin.effects) for complaint in each.difference.accounts_for)
-        shown = path if len(path) <= _LONGEST_PATH else (*path[: _LONGEST_PATH - 3], "…", *path[-2:])
         lead = {
-            "summary": found.summary + f" Path: {' → '.join(shown)}." * (len(path) > 2),
+            # With nothing upstream to account for a failing test, the rows that fail it are the cause.
+            "is_effect": found.is_effect and not (timeline.node.kind == "test" and found.strength >= _SURE_TEST),
             "strength": round(found.strength * factor, 2),
             "accounts_for": tuple(dict.fromkeys(told)),
         }

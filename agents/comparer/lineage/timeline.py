@@ -29,7 +29,8 @@ class Timeline:
 
     @classmethod
     def of(cls, node: Node, given: Sequence[JobRun]) -> "Timeline | None":
-        if not (runs := [run for run in given if run.name and run.state != "skipped"]):
+        # When dbt stops before its first model, its wrapper sends the run before again, under new ids.
+        if not (runs := list({run.started: run for run in given if run.name and run.state != "skipped"}.values())):
             return None
         if (schedule := Schedule.of(_first_attempts(runs))) is None:
             return cls(node, [[run] for run in runs], None)
