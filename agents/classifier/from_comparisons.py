@@ -6,6 +6,7 @@ from agents.classifier.candidates import Candidate
 from agents.classifier.weights import CLOSE, Feature
 from agents.common.focus import Focus
 from agents.common.host_names import UNNAMED_HOST
+from agents.comparer.review import tells_of_its_failure
 from agents.extractor.excerpts import quote
 from agents.models import Citation, Comparison, Difference, Evidence, Finding, LogPattern, NextStep
 from agents.signatures.catalogue import Catalogue
@@ -13,7 +14,8 @@ from agents.signatures.reading import Match, read_record
 
 
 def difference_candidates(evidence: Evidence, focus: Focus, catalogue: Catalogue) -> Iterator[Candidate]:
-    for comparison in evidence.comparisons:
+    for given in evidence.comparisons:
+        comparison = _with_logged_error(given, evidence, catalogue)
         offered = [_candidate(each, comparison, focus, catalogue) for each in comparison.differences]
         if not offered:
             continue
@@ -25,6 +27,23 @@ def difference_candidates(evidence: Evidence, focus: Focus, catalogue: Catalogue
             if Feature.UNACCOUNTED not in each.features and difference.strength >= 0.6
         ]
         yield _with_effects(offered[lead], effects)
+
+
+def _with_logged_error(comparison: Comparison, evidence: Evidence, catalogue: Catalogue) -> Comparison:
+    """An event may tell only that the origin failed, and its log why."""
+    if not (logged := [each for each in evidence.patterns if tells_of_its_failure(each, comparison)]):
+        return comparison
+
+    def weight(record: LogPattern) -> float:
+        matches = read_record(record.text, catalogue).matches
+        return max((each.weight for each in matches if each.signature.error_class != "unknown"), default=0)
+
+    failure, *rest = comparison.differences
+    best = max((each for each in logged if each.novelty != "usual"), key=weight, default=None)
+    if failure.error_class != "unknown" or weight(failure.tonight) or not (best and weight(best)):
+        return comparison
+    update = {"tonight": best, "related": (failure.tonight,)}
+    return comparison.model_copy(update={"differences": (failure.model_copy(update=update), *rest)})
 
 
 def _has_no_class(offered: Sequence[Candidate]) -> bool:

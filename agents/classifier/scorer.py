@@ -82,9 +82,12 @@ def _merged(one: Candidate, other: Candidate) -> Candidate:
     is_plainer = other.kind == "difference" and not other.says_only_where and other.score > one.score
     lead, witness = (other, one) if is_plainer else (one, other)
     score = supported(max(one.score, other.score), min(one.score, other.score) * (one.kind != other.kind))
+    # What another host logged after a run had gone wrong is the harm, and does not show where the fix is needed.
+    is_later = lead.began and witness.began and witness.began - lead.began > _CLOCKS_DIFFER
+    place = None if is_plainer and is_later and witness.kind == "signature" else witness.finding.culprit
     lead = lead.citing((*witness.finding.citations[:1], *lead.finding.citations), keep=2).saying(
         explanation=_explanation(lead, witness),
-        culprit=lead.finding.culprit or witness.finding.culprit,
+        culprit=lead.finding.culprit or place,
         chart=lead.finding.chart or witness.finding.chart,
     )
     return replace(lead, strength=lead.strength * score / lead.score, witnesses=(*lead.witnesses, witness))

@@ -42,7 +42,7 @@ def _reviewed(
     elif own and own.started and last and last < own.started - _CLOCKS_DIFFER:
         relevance *= _EARLIER_RUN
     elif own is None and differences and (went_well or any(each.path for each in ours)):
-        relevance *= _NOT_THE_ORIGIN
+        relevance *= 1 if any(tells_of_its_failure(record, each) for each in ours) else _NOT_THE_ORIGIN
     if went_well and not differences and any(each.good_runs > 1 for each in ours):
         relevance *= _NO_HARM
     if went_well and (last is None or ended is None or last <= ended + _CLOCKS_DIFFER):
@@ -51,3 +51,11 @@ def _reviewed(
     elif own and own.ending != "unknown":
         recovered = False
     return record.model_copy(update={"relevance": round(relevance, 3), "recovered": recovered})
+
+
+def tells_of_its_failure(record: LogPattern, run: Comparison) -> bool:
+    """An origin may share its log with other jobs, as dbt's models do."""
+    if not (run.path and run.differences and run.differences[0].kind == "failed"):
+        return False
+    is_within = run.started and run.ended and record.first_seen and run.started <= record.first_seen <= run.ended
+    return bool(is_within) or run.job in record.text

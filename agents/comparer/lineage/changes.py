@@ -17,6 +17,7 @@ from agents.models import Difference
 _FAR = 1.6
 """Within this ratio of the usual count, it may be a quiet day that the history has not yet seen."""
 _FURTHEST = 8
+_HANDFUL = 60
 _MOST_COLUMNS = 3
 _FAMILIES = {
     "number": r"int|long|short|byte|dec|num|doub|float|real",
@@ -36,13 +37,14 @@ def row_counts(run: JobRun, good: Sequence[JobRun]) -> Iterator[Difference]:
         counts = [value for _, value in samples]
         # Counts that scatter widely will go further still, now and then.
         far = max(_FAR, (max(counts) / max(1, min(counts))) ** 1.5 if measure.value else 0)
+        is_a_handful = measure.value > 0 and large < _HANDFUL and not left.is_constant
         amount = "no" if not measure.value else "too few" if measure.value < left.usual else "too many"
         usual = number(left.usual) if left.is_constant else f"about {roughly(left.usual)}"
         update = {
             "label": f"{run.name} wrote {amount} rows to {measure.name}",
             "summary": f"{run.name} succeeded, but wrote {number(measure.value)} rows to {measure.name} "
             f"(normally {usual}).",
-            "strength": found.strength * (1 if large >= min(far, _FURTHEST) * small else 0.55),
+            "strength": found.strength * (0.55 if is_a_handful or large < min(far, _FURTHEST) * small else 1),
             "accounts_for": (*found.accounts_for, "failed"),
         }
         yield found.model_copy(update=update)
