@@ -38,6 +38,7 @@ benchmarks: $(VENV)/.dev
 	$(BIN)/python -m benchmarks.event_log
 	$(BIN)/python -m benchmarks.footprint
 	$(BIN)/python -m benchmarks.recall
+	$(BIN)/python -m benchmarks.lineage
 	$(BIN)/python -m benchmarks.dashboard
 
 # SET is a folder of labelled incidents, as `aria eval` takes.

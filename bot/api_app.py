@@ -20,6 +20,7 @@ from bot.web.api.backend import Backend
 from bot.web.server import api_app, serving
 from bot.wiring.agents import start_pipeline
 from bot.wiring.models import build_models
+from bot.wiring.pipeline import build_lineage
 from bot.wiring.remote_agents import Notifier, remote_notifier
 from bot.wiring.stores import open_store
 from connectors.servicenow.settings import ServiceNowLogin
@@ -35,7 +36,8 @@ async def running_agents(
     async with AsyncExitStack() as stack:
         store = await open_store(environment, stack)
         servicenow, models = TableApi(login) if login else None, build_models(environment, config, stack)
-        pipeline = await start_pipeline(environment, config, models, store.memories, servicenow, stack)
+        lineage = build_lineage(config, store.database)
+        pipeline = await start_pipeline(environment, config, models, store.memories, servicenow, stack, lineage)
         agents = _Agents(store, pipeline, remote_notifier(environment, config, stack))
         tickets = ScopedTickets(servicenow, config.servicenow, store.board) if servicenow else None
         backend = Backend(store, pipeline, tickets, agents, agents)

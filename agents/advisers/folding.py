@@ -32,6 +32,8 @@ class Profile(Value):
     """It says that work failed, is late or came out wrong, as a request or a warning does not."""
     names_proof: bool = False
     """It names the job in the proof, or a culprit other than its own host."""
+    origin: str = ""
+    """The run that the lineage led to, as the id of its proof."""
 
     @classmethod
     def of(cls, report: Report) -> "Profile":
@@ -61,12 +63,14 @@ class Profile(Value):
             "names_proof": any(name in f"{record.path} {record.text}".lower() for name in names)
             or bool(is_elsewhere and own.reports_trouble and any(same_host(culprit, host) for host in hosts)),
         }
-        return own.model_copy(update=update)
+        return own.model_copy(update={**update, "origin": _origin(report)})
 
     @property
     def marks(self) -> set[str]:
         """Tickets that belong together share one of these, so a flood need not be compared pair by pair."""
-        return {short_name(self.culprit) if self.culprit else self.proof, *map(short_name, self.hosts)} - {""}
+        return {short_name(self.culprit) if self.culprit else self.proof, self.origin, *map(short_name, self.hosts)} - {
+            ""
+        }
 
 
 @lru_cache(maxsize=4_096)
@@ -78,6 +82,8 @@ def stored_profile(stored: str) -> Profile:
 def belongs_with(ticket: Profile, lead: Profile) -> bool:
     if ticket.environment != lead.environment:
         return False
+    if ticket.origin and lead.origin:
+        return ticket.origin == lead.origin
     says_the_same = bool(ticket.title) and ticket.title == lead.title
     if ticket.cause is None:
         is_on_culprit = any(same_host(host, lead.culprit or "") for host in ticket.hosts)
@@ -98,6 +104,12 @@ def _is_tied(ticket: Profile, other: Profile) -> bool:
     """One job's error on a host says nothing of another job there, unless it is of a kind that stops them all."""
     is_its_own = ticket.cause in _STOPS_EVERY_JOB or ticket.proof_host != other.proof_host
     return ticket.names_proof or (ticket.reports_trouble and is_its_own)
+
+
+def _origin(report: Report) -> str:
+    cited = {each.record.id for each in report.finding.citations} if report.finding else set()
+    traced = (each for each in (report.evidence.comparisons if report.evidence else ()) if each.path)
+    return next((one.tonight.id for each in traced for one in each.differences[:1] if one.tonight.id in cited), "")
 
 
 def _environment(*hosts: str) -> str:

@@ -21,6 +21,9 @@ def waits_for_its_verdict(priority: int, ci: str, recent: Sequence[Arrival]) -> 
     peers = [each for each in recent if priority > 1 or each.priority == 1]
     if ci and any(each.ci == ci for each in peers):
         return True
+    # Tickets with one origin may name quite different tables and dashboards.
+    if any(each.profile and stored_profile(each.profile).origin for each in peers):
+        return True
     if len(peers) < (_CARDS_BEFORE_WAITING if priority > 1 else 1):
         return False
     return not all(each.profile for each in recent) or any(_is_alike(b, a) for a, b in combinations(recent, 2))

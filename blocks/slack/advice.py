@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from agents.models import Advice, Impact, Memory, RunbookMatch
 from blocks.common import phrases
+from blocks.common.deadlines import deadline_of
 from blocks.common.kit import Block, context, fenced, for_bold, line, local_time, section
 from blocks.slack.ticket import linked
 
@@ -16,6 +17,8 @@ def advice_lines(advice: Advice) -> list[Block]:
         lines.append(f"Seen before: {_memory(advice.precedents[0].memory)}")
     if advice.runbooks:
         lines.append(f"Runbook: {linked(line(advice.runbooks[0].title, 100), advice.runbooks[0].url)}")
+    if advice.impact:
+        lines += [f"⏰ {line(deadline_of(each), 160)}" for each in advice.impact.deadlines[:2]]
     if advice.impact and advice.impact.services:
         lines.append(_impact(advice.impact))
     if advice.changes:

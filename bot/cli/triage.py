@@ -32,6 +32,7 @@ from bot.wiring.models import Models, build_models
 from bot.wiring.pipeline import (
     InlineWorkers,
     build_advisers,
+    build_lineage,
     build_pipeline,
     build_runbooks,
     read_site_signatures,
@@ -114,6 +115,7 @@ async def open_triage(options: Options) -> AsyncIterator["Triage"]:
             models,
             options,
             build_advisers(build_runbooks(config), store.memories if store else None),
+            build_lineage(config, store.database) if store else None,
         )
 
 

@@ -12,7 +12,7 @@ from pydantic import SecretStr
 from blocks.envelope.envelope import envelope
 from bot.common.errors import SetupError
 from bot.settings.config import HttpSettings
-from bot.web import dashboard, metrics
+from bot.web import dashboard, lineage, metrics
 from bot.web.alerts import AlertWebhooks
 from bot.web.api.backend import Backend
 from bot.web.api.docs_page import add_docs
@@ -23,6 +23,7 @@ from bot.web.auth import bearer, has_token
 from bot.web.services import Services
 from connectors.servicenow.references import ticket_reference
 from storage.repositories.alerts import Alerts
+from storage.repositories.lineage import LineageHistory
 
 _LARGEST_WEBHOOK = 64 << 10
 
@@ -34,6 +35,8 @@ def build_app(services: Services) -> web.Application:
     if token := environment.aria_webhook_token:
         app.router.add_post("/api/v1/webhooks/servicenow", partial(_webhook, services, token))
         AlertWebhooks(Alerts(services.store.database), services.intake, token).add_routes(app)
+    if token := environment.aria_lineage_token:
+        lineage.add_routes(app, LineageHistory(services.store.database), token)
     if environment.aria_api_token:
         dashboard.add_routes(app, services)
         metrics.add_routes(app, services)

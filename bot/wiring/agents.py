@@ -3,6 +3,7 @@
 import os
 from contextlib import AsyncExitStack
 
+from agents.comparer.lineage.reader import LineageReader
 from agents.pipeline import Pipeline
 from agents.ports import Memories
 from bot.observability.telemetry import tracing
@@ -23,12 +24,15 @@ async def start_pipeline(
     memories: Memories,
     servicenow: TableApi | None,
     cleanup: AsyncExitStack,
+    lineage: LineageReader | None = None,
 ) -> Pipeline:
     cleanup.enter_context(tracing())
     sources, signal_sources = build_sources(config, cleanup), build_signal_sources(config, cleanup)
     workers = ProcessWorkers(max(2, min(4, os.cpu_count() or 2)), site_files := read_site_signatures(config.signatures))
     cleanup.callback(workers.close)
     advisers = build_advisers(build_runbooks(config, servicenow), memories, servicenow)
-    pipeline = build_pipeline(config, sources, workers, site_files, models, advisers, signal_sources=signal_sources)
+    pipeline = build_pipeline(
+        config, sources, workers, site_files, models, advisers, signal_sources=signal_sources, lineage=lineage
+    )
     await workers.ready()
     return with_remote_agents(pipeline, environment, config, cleanup)

@@ -6,6 +6,7 @@ Ids are text, times are milliseconds since the epoch, and JSON is text.
 from storage.migrations import tables
 from storage.migrations.attempts import ATTEMPTS
 from storage.migrations.judgements import JUDGEMENTS
+from storage.migrations.lineage import LINEAGE
 
 MIGRATIONS: dict[str, tuple[str, ...]] = {
     "001_runs": (
@@ -136,4 +137,5 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
     ),
     "010_attempts": ATTEMPTS,
     "011_judgements": JUDGEMENTS,
+    "012_lineage": LINEAGE,
 }
