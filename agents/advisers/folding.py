@@ -82,8 +82,8 @@ def stored_profile(stored: str) -> Profile:
 def belongs_with(ticket: Profile, lead: Profile) -> bool:
     if ticket.environment != lead.environment:
         return False
-    if ticket.origin and lead.origin:
-        return ticket.origin == lead.origin
+    if ticket.origin and ticket.origin == lead.origin:
+        return True
     says_the_same = bool(ticket.title) and ticket.title == lead.title
     if ticket.cause is None:
         is_on_culprit = any(same_host(host, lead.culprit or "") for host in ticket.hosts)
