@@ -2,7 +2,7 @@
   class: config
   match:
     - 'ORA-(?:39005|39035|39038|39046|39050|39055|39071|39088|39091|39094|39124|39139|39155|39157|39173|39174|39180|39200|39208|39358)\b'
-    - 'UD[EI]-000(?:1[0-48]|2[0-3])\b|LRM-001(?:04|1[0-68])\b'
+    - '(?:UDE|UDI)-000(?:1[0-48]|2[0-3])\b|LRM-001(?:04|1[0-68])\b'
   label: Data Pump was given options that it cannot use
   explanation: A parameter is wrong, conflicts with another, or does not suit this version or edition.
   rerun: will_fail

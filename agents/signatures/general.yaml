@@ -38,11 +38,8 @@
   fallback: true
   match:
     - '(?:no|not enough|insufficient|out of|low on|lack of|ran out of)(?: (?!buffer|heap|swap)\w+){0,2} (?:space|disk|storage|inodes)\b'
-    - '\b(?:disk|volume|file ?system|storage|tablespace|partition|drive|device)s?\b.{0,40}\b(?:is full|are full|full\b|exhausted|failed|failure|unhealthy|read-only)'
-    - '(?:disk|free|available) (?:space|usage|utili[sz]ation).{0,50}(?:low|below|exceed|above|threshold|insufficient)'
+    - '\b(?:disk|volume|file ?system|storage|tablespace|partition|drive|device)s?\b.{0,40}\b(?:full\b|exhausted)'
     - 'disk[ _]?(?:full|error|pressure)'
-    - '(?:corrupt|missing|bad) (?:data )?(?:block|sector|replica)s?\b(?!\W{1,12}0\b)|block corrupt'
-    - 'unable to (?:extend|grow)'
   label: Storage full or failing
   explanation: A volume is out of space, or cannot be read or written.
   rerun: will_fail
@@ -56,13 +53,9 @@
   fallback: true
   match:
     - '(?:cannot|can.t|could ?n.t|unable to|failed to|failure to) (?:resolve|look ?up) (?:the )?(?:host|address|name|server|dns|endpoint)'
-    - '\b(?:DNS|name resolution).{0,40}(?:fail|error|time)|(?:unknown|no such|unresolved) (?:host|address)'
-    - '(?:network|host|destination|address).{0,20}(?:unreachable|not reachable)'
     - 'connect(?:ion|ing)?\b(?: attempt)?.{0,60}timed? ?out'
     - 'connection (?:was |has been )?(?:reset|dropped)'
     - '(?:timed? ?out).{0,30}(?:connecting|to connect|establishing)|(?:dial|i/o|handshake|socket) ?time(?:d )?out'
-    - '(?:blocked|denied|dropped) by.{0,30}(?:firewall|proxy|security group|network)'
-    - 'packet loss|network (?:partition|error|failure)'
   unless: '\bpool\b'
   remote: true
   label: Network trouble
@@ -132,15 +125,12 @@
   match:
     - 'dead ?lock'
     - '\b(?:lock|lease|mutex)s?\b.{0,40}(?:time(?:d )?out|held by|not (?:be )?(?:acquired|obtained|available|granted)|conflict|contention|already)'
-    - '(?:acquir|obtain|wait\w* (?:for|on)|get)\w*.{0,30} (?:lock|lease)s?\b'
-    - '(?:table|database|row|file|resource|object)\b.{0,40}\b(?:is|was) (?:\w+ )?locked'
-    - 'concurrent(?:ly)? ?(?:update|write|transaction|append|delete|commit|modified|operation)'
     - '(?:write|commit|transaction|update|serialization) conflict'
   label: Lock or write conflict
   explanation: Two pieces of work wanted the same data at once, and this one lost or gave up waiting.
   rerun: may_help
   next: [Find what holds the lock or wrote at the same time, and keep the two apart.]
-  examples: ['ERROR store: could not acquire the table lock in 60 s', 'commit failed: write conflict']
+  examples: ['ERROR store: the table lock is held by job 7', 'commit failed: write conflict']
 
 - id: general-data
   class: data

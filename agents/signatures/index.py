@@ -77,11 +77,13 @@ class PhraseIndex(Generic[Item]):
     def __init__(self, entries: Iterable[tuple[str, Item]]) -> None:
         self._entries: list[tuple[Needs, Item]] = []
         self._by_word: defaultdict[str, list[int]] = defaultdict(list)
+        self._not_ascii: list[int] = []
         for expression, item in entries:
             for needs in needs_of(expression):
                 choices = (tuple(map(_longest_word, choice)) for choice in needs)
                 for word in max(choices, key=_rarity, default=("",)):
-                    self._by_word[word].append(len(self._entries))
+                    is_other_script = not word and any(not any(map(str.isascii, choice)) for choice in needs)
+                    (self._not_ascii if is_other_script else self._by_word[word]).append(len(self._entries))
                 self._entries.append((needs, item))
         self._by_key: defaultdict[str, list[str]] = defaultdict(list)
         for word in self._by_word:
@@ -92,7 +94,7 @@ class PhraseIndex(Generic[Item]):
         """Each item whose needs the text meets, with one phrase that the text holds for it."""
         if len(self._entries_of_token) > _REMEMBERED_WORDS:
             self._entries_of_token.clear()
-        numbers = set(self._by_word[""])
+        numbers = {*self._by_word[""], *(() if lowered.isascii() else self._not_ascii)}
         for token in set(_WORD.findall(lowered)):
             if (found := self._entries_of_token.get(token)) is None:
                 found = self._entries_of_token[token] = self._find_entries(token)

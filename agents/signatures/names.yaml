@@ -29,7 +29,7 @@
   fallback: true
   match:
     - '(?:network|dns|socket|proxy)_?(?:error|exception|failure|timeout)\b|connect(?:ion)?_?(?:timed?_?out|reset|closed|aborted|lost|broken)_?(?:Error|Exception)'
-    - '(?:host|network|endpoint)_?(?:unreachable|not_?reachable)|name_?resolution_?(?:Error|Failure)|(?:Endpoint|New|API)ConnectionError|exceptions\.ConnectionError|ServiceRe(?:quest|sponse)Error'
+    - '(?:host|network|endpoint)_?(?:unreachable|not_?reachable)|name_?resolution_?(?:Error|Failure)|(?:Endpoint|New|API)ConnectionError|exceptions\.ConnectionError|ServiceRe(?:quest|sponse)Error|ClosedChannelException'
   unless: 'refused'
   label: Network trouble
   examples:
@@ -57,6 +57,7 @@
     - '(?:auth|authentication|authori[sz]ation|login|credentials?|AccessControl)_?(?:failed|failure|error|exception|fault|required)\b|(?:Authentication|Login)_?FailedException'
     - '(?:invalid|expired|missing|bad|wrong|incorrect|revoked)_?(?:access_?|auth\w{0,10}|client_?|security_?)(?:token|key|secret)|(?:invalid|expired|missing|bad|wrong|partial)_?(?:credential|password|grant\b|signature)|(?:token|password|credentials?|certificate)_?(?:expired|revoked)'
     - 'exceptions\.(?:Forbidden|RefreshError)\b|\bPermissionError\b|\bCertificateException|CertPathValidatorException'
+  unless: 'quota|rate ?limit'
   label: Access refused
   examples:
     - 'An error occurred (InvalidSignatureException) when calling the PutRecord operation'
@@ -154,6 +155,6 @@
   class: code
   strength: hint
   fallback: true
-  match: 'IllegalStateException|illegal_state_exception|InvalidOperationException|already_?exists|\bProgrammingError|\bINTERNAL_ERROR|\bInternalError'
+  match: 'IllegalStateException|illegal_state_exception|InvalidOperationException|already_?exists|\bProgrammingError|\bINTERNAL_ERROR|\bInternalError|\b(?:Value|Overflow)Error\b'
   label: The program was in a state that it did not expect
   examples: 'java.lang.IllegalStateException: the writer has already been closed'

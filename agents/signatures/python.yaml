@@ -429,10 +429,8 @@
   strength: hint
   match:
     - '\bKeyError: \S'
-    - '\bValueError: \S'
     - '\bAssertionError(: \S|$)'
-    - '\bOverflowError: \S'
-  label: Unhandled lookup or value error
+  label: Unhandled lookup or failed assertion
   explanation: The code raised a general error that can come from a bug or from unexpected input.
   owner: job
   next:
