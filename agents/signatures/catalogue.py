@@ -95,11 +95,13 @@ def parse_signatures(name: str, text: str, kind: type[Signature] = Signature) ->
     return signatures
 
 
-def _plain(node: yaml.Node) -> object:
+def _plain(node: yaml.Node | None) -> object:
     """A third quicker than PyYAML's constructor, which start-up waits for. Shipped files need none of its checks."""
     if isinstance(node, yaml.MappingNode):
         return {key.value: _plain(value) for key, value in node.value}
-    return list(map(_plain, node.value)) if isinstance(node, yaml.SequenceNode) else node.value
+    if isinstance(node, yaml.ScalarNode):
+        return node.value
+    return list(map(_plain, node.value)) if node else []
 
 
 def check_signature(name: str, signature: Signature) -> None:
