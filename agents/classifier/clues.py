@@ -39,7 +39,7 @@ def clues_by_class(records: Records) -> list[list[Clue]]:
 
     clues: defaultdict[ErrorClass, list[Clue]] = defaultdict(list)
     for record, reading in records:
-        for clue in _clues_in(record, reading):
+        for clue in _clues_in(record, reading) if record.relevance else ():
             clues[clue.match.signature.error_class].append(clue)
     return [sorted(found, key=order) for found in clues.values()]
 

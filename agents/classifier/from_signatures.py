@@ -72,7 +72,7 @@ def _is_live(best: Clue, evidence: Evidence, focus: Focus, has_news: bool) -> bo
     if best.record.novelty == "usual":
         # What was there before is blamed only when it is beyond doubt a fault, and nothing new competes with it.
         is_fault = best.match.signature.strength == "certain" and not best.record.recovered
-        return is_fault and focus.says_failed and not has_news
+        return is_fault and (best.record.since is not None or (focus.says_failed and not has_news))
     if best.record.recovered and (evidence.job_ending == "succeeded" or best.match.weight < STRONG):
         return evidence.job_ending == "succeeded" and _outlasts_the_job(best)
     return True
@@ -92,6 +92,8 @@ def _finding(clues: Sequence[Clue], records: Records, evidence: Evidence, report
     at_fault = hosts_at_fault(main_clues(clues), evidence, reporter)
     culprit = at_fault[0] if len(at_fault) == 1 and at_fault != [UNNAMED_HOST] else None
     spread = f" It shows on {len(at_fault)} hosts: {', '.join(at_fault[:5])}." if len(at_fault) > 1 else ""
+    if since := best.record.since:
+        spread += f" It has been logged again and again since at least {since.day} {since:%b %H:%M} UTC."
     values: dict[str, str] = {}
     for clue in (clue for clue in clues if clue.record is best.record or clue.match.signature is signature):
         for name, value in pulled_values(clue.match, clue.record.text).items():

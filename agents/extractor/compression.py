@@ -2,6 +2,8 @@
 
 import io
 from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from typing import IO
 
 from xopen import xopen
@@ -10,30 +12,40 @@ from agents.ports import UpstreamError
 
 MOST_EXPANSION = 250
 _ALWAYS_UNPACKED = 8 << 20
+_BLOCK = 1 << 16
+_LAST_STEP = 128
+_NEAR_THE_END = 1 << 18
 
 
 class UnreadableError(Exception):
     """The message finishes the sentence "This file …"."""
 
 
-def decompressed(file: IO[bytes], step: int = 1 << 16) -> Iterator[bytes]:
+def decompressed(file: IO[bytes]) -> Iterator[bytes]:
     """What comes before a fault is given first."""
-    given = 0
+    size, given, held = file.seek(0, io.SEEK_END), file.seek(0), list[bytes]()
     try:
         stream: io.BufferedIOBase = xopen(file, "rb", threads=0)  # type: ignore[assignment]
         # The buffer that xopen puts around zstd would drop what it holds when the file ends in mid-frame.
         wrapper = stream
         if isinstance(raw := getattr(wrapper, "raw", None), io.BufferedIOBase):
             stream = raw
-        while block := stream.read1(step):
+        while True:
+            # The read that meets the end of a cut file gives nothing, so the last ones are short.
+            step = _LAST_STEP if size - file.tell() < _NEAR_THE_END else _BLOCK
+            held.extend(islice(iter(partial(stream.read1, step), b""), _BLOCK // step))
+            if not held:
+                return
+            block, held = b"".join(held), []
             yield block
             check_expansion(given := given + len(block), file.tell())
-    except EOFError:
-        raise UnreadableError("is compressed, and was cut short") from None
     except (UnreadableError, UpstreamError):
         raise
-    except Exception:  # noqa: BLE001  Each format has errors of its own.
-        raise UnreadableError("is compressed, and damaged") from None
+    except Exception as error:  # noqa: BLE001  Each format has errors of its own.
+        if held:
+            yield b"".join(held)
+        fault = "was cut short" if isinstance(error, EOFError) else "damaged"
+        raise UnreadableError(f"is compressed, and {fault}") from None
 
 
 def check_expansion(unpacked: int, size: int) -> None:

@@ -5,9 +5,10 @@ from functools import cached_property
 from typing import NamedTuple
 
 from agents.extractor.days import Tick, day_numbers
+from agents.extractor.lines import clean
 from agents.extractor.periods import DAY, HOUR, JITTER_SECONDS
 from agents.extractor.records import DATED, DATELESS, Alphabet, Records
-from agents.extractor.timestamps import Clock
+from agents.extractor.timestamps import Clock, find_stamp
 
 _STRAY_SHARE = 50
 """Among this many times more dateless stamps, a date at the start of a line is data."""
@@ -35,6 +36,12 @@ def dated_records(data: bytes, clock: Clock, written: float | None = None) -> li
     ]
 
 
+def is_dateless(data: bytes) -> bool:
+    """Whether its last stamps have no date."""
+    stamps = list(filter(None, map(find_stamp, clean(data[-16_000:]).split(b"\n")[:0:-1][:40])))
+    return 2 * sum(stamp.is_dateless for stamp in stamps) > len(stamps)
+
+
 def first_time(data: bytes, clock: Clock, written: float | None) -> float | None:
     return Timeline(Records(data, Alphabet()), clock, written).at(0) if data else None
 
@@ -58,7 +65,7 @@ class Timeline:
         stamp = self._records.stamp_of(line)
         if stamp and stamp.is_dateless:
             return self._dateless.get(line)
-        return self._clock.read(self._records.lines[line], stamp)
+        return self._clock.read(self._records.line(line), stamp)
 
     def _by_neighbours(self, record: int) -> float | None:
         before, after = self._records.stamped_around(record)
@@ -89,7 +96,7 @@ class Timeline:
         before, ticks = None, []
         for line, mark in enumerate(marks):
             if mark == DATELESS:
-                if (seconds := self._clock.time_of_day(records.lines[line], records.stamp_of(line))) is not None:
+                if (seconds := self._clock.time_of_day(records.line(line), records.stamp_of(line))) is not None:
                     ticks.append(Tick(line, seconds, records.line_shapes[line]))
             elif mark == DATED and not are_dates_data and (time := self._of_line(line)):
                 if ticks:

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import AsyncIterator, Iterator
 from itertools import chain
+from typing import IO
 
 from agents.common.encodings import encoding_of
 from agents.extractor.compression import UnreadableError, decompressed
@@ -18,10 +19,14 @@ _LONGEST_RECORD = 4 * CHUNK_BYTES
 _HOLE = re.compile(rb"\0{8,}")
 
 
+class NotTextError(UnreadableError):
+    pass
+
+
 def is_seekable(head: bytes) -> bool:
     """Whether a file that starts so can be read as it is, from any offset."""
     try:
-        return head.startswith(next(decompressed(io.BytesIO(head), 16), b"")) and _encoding(head) == "utf_8"
+        return head.startswith(next(decompressed(io.BytesIO(head)), b"")) and _encoding(head) == "utf_8"
     except UnreadableError:
         return False
 
@@ -34,14 +39,14 @@ async def whole_records(file: LogFile, one_to_a_line: bool = False) -> AsyncIter
             yield data
             return
         file = LogFile.of_text(file.host, file.path, data)
-    async for chunk in pulled(file, lambda stream: _chunks(_as_utf8(decompressed(stream)), one_to_a_line)):
+    async for chunk in pulled(file, lambda stream: chunks_of(stream, one_to_a_line)):
         yield chunk
 
 
-def _chunks(blocks: Iterator[bytes], one_to_a_line: bool) -> Iterator[bytes]:
+def chunks_of(stream: IO[bytes], one_to_a_line: bool = False) -> Iterator[bytes]:
     held, wanted = bytearray(), CHUNK_BYTES
     try:
-        for block in blocks:
+        for block in _as_utf8(decompressed(stream)):
             held += block
             if len(held) >= wanted:
                 if cut := _last_record_start(data := bytes(held), 0 if one_to_a_line else 2000):
@@ -57,7 +62,7 @@ def _chunks(blocks: Iterator[bytes], one_to_a_line: bool) -> Iterator[bytes]:
 def _as_utf8(blocks: Iterator[bytes]) -> Iterator[bytes]:
     head = next(blocks, b"")
     if (encoding := _encoding(head[:HEAD_BYTES])) is None:
-        raise UnreadableError("is not text")
+        raise NotTextError("is not text")
     blocks = chain([head], blocks)
     return blocks if encoding == "utf_8" else map(str.encode, codecs.iterdecode(blocks, encoding, "replace"))
 

@@ -13,10 +13,12 @@ from agents.common.focus import Focus
 from agents.common.metric_names import MetricNames
 from agents.extractor.event_logs import without_event_logs
 from agents.extractor.folding import fold
+from agents.extractor.last_record import last_record_time
 from agents.extractor.patterns import PatternTable
 from agents.extractor.periods import Periods, baseline_of
+from agents.extractor.preparing import prepared
 from agents.extractor.ranking import rank
-from agents.extractor.scanning import Budget, Scan, Task, last_record_time
+from agents.extractor.scanning import Budget, Scan, Task
 from agents.models import Evidence, Incident, LogQuery, Reference, SourceOutcome, Target, Window
 from agents.ports import LogListing, LogSource, SignalSource, UpstreamError, Workers
 from agents.redaction.masking import redact
@@ -76,9 +78,7 @@ class Extractor:
         for target in targets:
             for source in self.sources_for(target):
                 async with source.open(LogQuery(target=target, window=Window())) as listing:
-                    times.append(
-                        await last_record_time(await without_event_logs(listing.files), now, self.workers, self.budget)
-                    )
+                    times.append(await last_record_time(listing.files, now, self.workers, self.budget.most_seconds))
         last = max((moment for moment in times if moment is not None), default=None)
         return None if last is None else datetime.fromtimestamp(int(last) + 1, UTC)
 
@@ -146,8 +146,10 @@ class Extractor:
         has_event_logs = False
         try:
             async with asyncio.timeout(seconds), source.open(query) as whole:
-                listing = replace(whole, files=await without_event_logs(whole.files))
-                has_event_logs = len(listing.files) < len(whole.files)
+                files, gaps = await prepared(whole.files, periods.anchor, periods.earliest, budget.most_bytes)
+                scan.problems += gaps
+                listing = replace(whole, files=await without_event_logs(files))
+                has_event_logs = len(listing.files) < len(files)
                 await scan.read(listing.files)
                 if on_listing:
                     await on_listing(query.target, listing)

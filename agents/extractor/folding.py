@@ -1,28 +1,31 @@
 """Folds chunks of log into patterns. This is the hot path, and in the bot it runs in a worker process.
 
-Whatever is done for every line is done in C. Python runs once for each new shape, and for the few telling records.
+Whatever is done for every line is done in C. Python runs once for each shape in a chunk.
 """
 
-from collections import Counter, defaultdict
+import math
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
+
+import numpy as np
 
 from agents.extractor.dating import Timeline
-from agents.extractor.patterns import PatternTable, Place, Sighting
+from agents.extractor.knowledge import Knowledge, knowledge_for
+from agents.extractor.patterns import Extent, PatternTable, Place, Sighting
 from agents.extractor.periods import JITTER_SECONDS, Period, Periods
-from agents.extractor.records import DATED, DIGITS, MORE, Alphabet, Records
-from agents.extractor.templates import CODE, pattern_id, without_frames
+from agents.extractor.records import Numbers, Tally
+from agents.extractor.recurrence import stretches_of
+from agents.extractor.templates import without_frames
 from agents.extractor.timestamps import Clock
-from agents.signatures.alarm import may_alarm
-from agents.signatures.catalogue import SiteFiles, load_catalogue
-from agents.signatures.reading import read_record
+from agents.signatures.catalogue import SiteFiles
 
 _LINES_A_SAMPLE = 400
-_SMALLEST_SPLIT = 200
+_SMALLEST_SPLIT = 60
 _LONGEST_ROUTINE = 4_000
-_MOST_NEW_CALM_SHAPES = 1_500
-"""In one chunk. Past this the lines are all different, and only those with an alarming word are worth the time."""
+_LONGEST_EXTREME = 600
+_LATER_STARTS = 3
+_LATER_ROUNDS = 50
 
 
 @dataclass(frozen=True)
@@ -38,170 +41,131 @@ class Chunk:
     """When only a sample of a baseline is read, each chunk counts for those that were skipped."""
     written: float | None = None
     """When its last line was written, if that is known."""
-
-
-class _Knowledge:
-    """What this process has learnt about each shape of record."""
-
-    def __init__(self, site_files: SiteFiles) -> None:
-        self._catalogue = load_catalogue(site_files)
-        self._forget()
-
-    def split(self, data: bytes) -> tuple[Records, Counter[str]]:
-        """The records, and how many there are of each shape."""
-        if self._alphabet.is_full:
-            self._forget()
-        records = Records(data, self._alphabet)
-        counts = _count(records.shapes)
-        position = 0
-        for number, shape in enumerate(shape for shape in counts if shape not in self.patterns):
-            position = records.shapes.index(shape, position)
-            text = records.text(position)
-            if number < _MOST_NEW_CALM_SHAPES or may_alarm(text):
-                self._examine(shape, text)
-                if code := CODE.search(text):
-                    self._codes[shape] = (len(text[: code.start()].translate(None, DIGITS)), CODE.findall(text))
-        for shape in counts.keys() & self._codes.keys():
-            self._tell_codes_apart(shape, records, counts)
-        return records, +counts
-
-    def _tell_codes_apart(self, shape: str, records: Records, counts: Counter[str]) -> None:
-        """Records of one shape with different exit or error codes get different characters."""
-        search_from, usual_codes = self._codes[shape]
-        respelt: list[str] = []
-        record = -1
-        while (record := records.shapes.find(shape, record + 1)) >= 0:
-            text = records.text(record)
-            if (codes := CODE.findall(text, search_from)) != usual_codes:
-                variant = self._alphabet[f"{MORE}{shape}{codes}"]
-                if variant not in self.patterns:
-                    self._examine(variant, text)
-                respelt = respelt or list(records.shapes)
-                respelt[record] = variant
-                counts.update({variant: 1, shape: -1})
-        records.shapes = "".join(respelt) or records.shapes
-
-    def _examine(self, shape: str, text: bytes) -> None:
-        text = without_frames(text)
-        pattern = self.patterns[shape] = pattern_id(text)
-        if pattern not in self.is_telling:
-            reading = read_record(text.decode(errors="replace"), self._catalogue)
-            self.is_telling[pattern] = bool(reading.weight or reading.milestone)
-
-    def _forget(self) -> None:
-        self._alphabet = Alphabet()
-        self._codes: dict[str, tuple[int, list[bytes]]] = {}
-        """For a shape with codes in it: a place before the first, and those of the record that was examined."""
-        self.patterns: dict[str, str] = {}
-        self.is_telling: dict[str, bool] = {}
-        """Whether a pattern sounds an alarm, or a signature knows it."""
-
-
-_knowledge_for = cache(_Knowledge)
+    tracked: frozenset[str] = frozenset()
+    """If there are any, all that is wanted is when these patterns were logged."""
 
 
 def fold(chunks: Sequence[Chunk], periods: Periods, site_files: SiteFiles = ()) -> PatternTable:
     table = PatternTable()
     clocks = {zone: Clock(zone, periods.anchor) for zone in {chunk.timezone for chunk in chunks}}
     for chunk in chunks:
-        _ChunkFolder(chunk, clocks[chunk.timezone], _knowledge_for(site_files), table).fold(periods)
+        folder = _ChunkFolder(chunk, clocks[chunk.timezone], knowledge_for(site_files), table)
+        folder.track() if chunk.tracked else folder.fold(periods)
     return table
 
 
-def latest_time(data: bytes, clock: Clock) -> float | None:
-    records = Records(data, Alphabet())
-    dated = [line for line, kind in enumerate(records.stamp_kinds) if kind == DATED][-200:]
-    return max(filter(None, (clock.read(records.lines[line], records.stamp_of(line)) for line in dated)), default=None)
-
-
-def _count(shapes: Sequence[str]) -> Counter[str]:
-    counts = Counter(shapes)
-    del counts[MORE]
-    return counts
-
-
-def _opening(text: bytes) -> bytes:
+def _opening(text: bytes, most: int) -> bytes:
     """Cut between words, since redaction would not know half a secret."""
-    if len(text) <= _LONGEST_ROUTINE:
+    if len(text) <= most:
         return text
-    gap = max(text.rfind(each, 0, _LONGEST_ROUTINE) for each in b' \n",')
-    return text[: gap if gap > 0 else _LONGEST_ROUTINE]
+    gap = max(text.rfind(each, 0, most) for each in b' \n",')
+    return text[: gap if gap > 0 else most]
 
 
 class _ChunkFolder:
-    def __init__(self, chunk: Chunk, clock: Clock, knowledge: _Knowledge, table: PatternTable) -> None:
+    def __init__(self, chunk: Chunk, clock: Clock, knowledge: Knowledge, table: PatternTable) -> None:
         self._chunk = chunk
         self._table = table
         self._knowledge = knowledge
-        self._records, self._counts = knowledge.split(chunk.data)
+        self._records, self._tallies = knowledge.split(chunk.data)
         self._time_of = Timeline(self._records, clock, chunk.written).at
+        self._ranges: defaultdict[Period | None, list[tuple[int, int]]] = defaultdict(list)
 
     def fold(self, periods: Periods) -> None:
-        shapes = self._records.shapes
-        if (period := self._chunk.period) is None:
-            self._fold_range(periods, 0, len(shapes), self._counts)
-            return
+        length, period = len(self._records), self._chunk.period
+        if period is None and (math.isfinite(periods.start) or math.isfinite(periods.end)):
+            self._sort_into_periods(periods, 0, length, self._tallies)
+        else:
+            self._ranges[period or Period.WINDOW].append((0, length))
         if period == Period.WINDOW:
-            self._table.window_lines += len(shapes)
             self._table.run_files.add(self._chunk.place)
-        self._add(period, shapes, 0, self._counts)
+        for period, ranges in self._ranges.items():
+            if period is not None and length:
+                lines = np.concatenate([np.arange(*each) for each in ranges])
+                tallies = self._tallies if len(lines) == length else self._records.tally(lines)
+                self._add_window(lines, tallies) if period == Period.WINDOW else self._add_baseline(period, tallies)
 
-    def _fold_range(self, periods: Periods, start: int, end: int, counts: Counter[str]) -> None:
+    def track(self) -> None:
+        for shape, *_ in self._tallies:
+            if (pattern := self._knowledge.patterns[shape]) in self._chunk.tracked:
+                found = stretches_of(self._records.of_shape(shape), self._time_of)
+                self._table.stretches.setdefault(pattern, []).extend(found)
+
+    def _sort_into_periods(self, periods: Periods, start: int, end: int, tallies: Sequence[Tally]) -> None:
         """Reading a record's time is the slow part, so a range is split only where it crosses a period's edge."""
-        if not counts:
+        if not tallies:
             return
-        shapes = self._records.shapes[start:end]
-        telling = [shape for shape in counts if self._is_telling(shape)]
-        spread = range(0, len(shapes), min(_LINES_A_SAMPLE, len(shapes) // 3 + 1))
-        sample = [*spread, len(shapes) - 1, *map(shapes.find, telling), *map(shapes.rfind, telling)]
-        times = [self._time_of(start + line) for line in sample]
+        spread = range(start, end, min(_LINES_A_SAMPLE, (end - start) // 3 + 1))
+        is_one, period = self._one_period(periods, [tallies[0].first, *spread, end - 1])
+        # Each shape is looked at too, so that a rare line is not lost for being out of order.
+        if is_one and self._one_period(periods, [line for each in tallies for line in each[2:]]) == (True, period):
+            self._ranges[period].append((start, end))
+        elif end - start > _SMALLEST_SPLIT and (middle := self._records.end_of((start + end) // 2)) < end:
+            for low, high in ((start, middle), (middle, end)):
+                self._sort_into_periods(periods, low, high, self._records.tally(np.arange(low, high)))
+        else:
+            heads = (np.flatnonzero(self._records.codes[start:end]) + start).tolist()
+            for head, after in zip(heads, [*heads[1:], end], strict=True):
+                ranges = self._ranges[periods.at(self._time_of(head))]
+                ranges.append((ranges.pop()[0] if ranges and ranges[-1][1] == head else head, after))
+
+    def _one_period(self, periods: Periods, sample: Sequence[int]) -> tuple[bool, Period | None]:
+        times = list(map(self._time_of, sample))
         known = [time for time in times if time is not None]
         period = periods.at(known[0] if known else None)
         is_near_edge = known and periods.splits(min(known) - JITTER_SECONDS, max(known) + JITTER_SECONDS)
-        if not is_near_edge and (period == Period.WINDOW or None not in times):
-            self._table.window_lines += len(shapes) if period == Period.WINDOW else 0
-            self._add(period, shapes, start, counts)
-        elif len(shapes) > _SMALLEST_SPLIT and (middle := self._records.end_of((start + end) // 2)) < end:
-            for low, high in ((start, middle), (middle, end)):
-                self._fold_range(periods, low, high, _count(self._records.shapes[low:high]))
-        else:
-            self._fold_one_by_one(periods, shapes, start)
+        return not is_near_edge and (period == Period.WINDOW or None not in times), period
 
-    def _fold_one_by_one(self, periods: Periods, shapes: str, start: int) -> None:
-        masks: defaultdict[Period | None, list[str]] = defaultdict(lambda: [MORE] * len(shapes))
-        period = None
-        for line, shape in enumerate(shapes):
-            if shape != MORE:
-                period = periods.at(self._time_of(start + line))
-                masks[period][line] = shape
-            self._table.window_lines += period == Period.WINDOW
-        for period, mask in masks.items():
-            self._add(period, "".join(mask), start, _count(mask))
+    def _add_baseline(self, period: Period, tallies: Sequence[Tally]) -> None:
+        began = self._time_of(tallies[0].first) if period == Period.BEFORE else None
+        self._table.note_baseline(self._chunk.place[0], began)
+        for shape, count, _, _ in tallies:
+            self._table.baseline[period][self._knowledge.patterns[shape]] += count * self._chunk.stands_for
 
-    def _add(self, period: Period | None, shapes: str, start: int, counts: Counter[str]) -> None:
-        if period is None or not counts:
-            return
-        table, place, patterns = self._table, self._chunk.place, self._knowledge.patterns
-        began = self._time_of(start + len(shapes) - len(shapes.lstrip(MORE)))
-        if period != Period.WINDOW:
-            table.note_baseline(place[0], began if period == Period.BEFORE else None)
-            for shape in counts.keys() & patterns.keys():
-                table.baseline[period][patterns[shape]] += counts[shape] * self._chunk.stands_for
-            return
-        table.note_start(place, began)
-        for shape, count in counts.items():
-            if (pattern := patterns.get(shape)) is None:
-                table.unexamined_lines += count
-            elif self._knowledge.is_telling[pattern]:
-                first, last = start + shapes.find(shape), start + shapes.rfind(shape)
-                table.add(pattern, place, Sighting(self._text(first), count, self._time_of(first), self._time_of(last)))
-            else:
+    def _add_window(self, lines: Numbers, tallies: Sequence[Tally]) -> None:
+        table, place, records = self._table, self._chunk.place, self._records
+        table.window_lines += len(lines)
+        table.note_start(place, self._time_of(tallies[0].first))
+        for tally in tallies:
+            shape, count, first, last = tally
+            pattern, meaning = self._knowledge.patterns[shape], self._knowledge.meaning(records, tally)
+            if meaning.is_telling:
+                sighting = Sighting(self._text(first), count, self._time_of(first), self._time_of(last), meaning.weight)
+                sighting.template = self._knowledge.templates[shape]
+                sighting.lines_after = len(records) - records.end_of(last)
+                sighting.is_of_earlier_run = self._is_of_earlier_run(last)
+                table.add(pattern, place, sighting)
+            elif not meaning.is_false_alarm:
                 table.routine_counts[pattern] += count
-                if pattern not in table.routine and (text := self._text(first := start + shapes.find(shape))):
-                    table.routine[pattern] = (place, _opening(text), self._time_of(first))
+                if pattern not in table.routine and (text := self._text(first)):
+                    table.routine[pattern] = (place, _opening(text, _LONGEST_ROUTINE), self._time_of(first))
+        self._add_extents(lines[records.codes[lines] != 0])
 
-    def _is_telling(self, shape: str) -> bool:
-        return self._knowledge.is_telling.get(self._knowledge.patterns.get(shape, ""), False)
+    def _add_extents(self, heads: Numbers) -> None:
+        def line(number: int) -> bytes:
+            return _opening(self._records.line(number), _LONGEST_EXTREME)
+
+        extents, templates = self._table.extents, self._knowledge.templates
+        for shape, measure, low, low_line, high, high_line in self._knowledge.measures.ranges(self._records, heads):
+            if (known := extents.get(key := (templates[shape], measure))) is None:
+                extents[key] = Extent(low, line(low_line), high, line(high_line))
+            elif low < known.low or high > known.high:
+                extents[key] = known.widened(Extent(low, line(low_line), high, line(high_line)))
+
+    def _is_of_earlier_run(self, record: int) -> bool:
+        """With no stamp to go by, age shows in how often the program has since started, or gone through its steps."""
+        records = self._records
+        if records.stamp_of(record) or self._chunk.period is not None or records.stamped_around(record)[1] is not None:
+            return False
+        later = [each for each in self._tallies if each.last > record and each.records >= _LATER_STARTS]
+        repeats = {
+            each.shape: records.shapes.count(each.shape, record)
+            for each in sorted(later, key=lambda each: -each.records)[:20]
+            if not self._knowledge.meaning(records, each).weight
+        }
+        rounds = sorted(repeats.values(), reverse=True)
+        has_restarted = repeats.get(records.shapes[0], 0) >= _LATER_STARTS and len(rounds) > 1
+        return has_restarted or sum(rounds[1:2]) >= _LATER_ROUNDS or sum(rounds[:1]) >= 20 * _LATER_ROUNDS
 
     def _text(self, record: int) -> bytes:
         return without_frames(self._records.text(record)).strip(b"\n")

@@ -6,13 +6,15 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from agents.extractor.periods import Period
-from agents.signatures.alarm import alarm_of
+from agents.extractor.recurrence import Stretch
 
 MOST_SIGHTINGS = 20_000
 MOST_EXAMPLE_BYTES = 24 << 20
 MOST_ROUTINE_PATTERNS = 4_000
 MOST_BASELINE_PATTERNS = 40_000
 MOST_STATEMENTS = 100_000
+MOST_EXTENTS = 20_000
+_MERE_WARNING = 0.17
 
 Place = tuple[str, str]
 """A host and a path."""
@@ -26,14 +28,31 @@ class Sighting:
     count: int
     first: float | None
     last: float | None
-    alarm: float | None = None
+    weight: float = 0.0
+    template: str = ""
+    lines_after: int = 0
+    """How many followed the last of it."""
+    is_of_earlier_run: bool = False
 
     def absorb(self, other: "Sighting") -> None:
         self.count += other.count
+        self.is_of_earlier_run &= other.is_of_earlier_run
         if other.first is not None and (self.first is None or other.first < self.first):
             self.first, self.example = other.first, other.example
         if other.last is not None and (self.last is None or other.last > self.last):
-            self.last = other.last
+            self.last, self.lines_after = other.last, other.lines_after
+
+
+class Extent(NamedTuple):
+    """The lowest and the highest of one of a pattern's numbers, each with its line."""
+
+    low: float
+    low_line: bytes
+    high: float
+    high_line: bytes
+
+    def widened(self, other: "Extent") -> "Extent":
+        return Extent(*(other if other.low < self.low else self)[:2], *(other if other.high > self.high else self)[2:])
 
 
 class Statement(NamedTuple):
@@ -65,9 +84,12 @@ class PatternTable:
     """How far back the hours before the window really reach, since logs rotate."""
     statements: list[Statement] = field(default_factory=list)
     window_lines: int = 0
-    unexamined_lines: int = 0
-    """Calm lines that were only counted, because there were too many different ones."""
+    extents: dict[tuple[str, int], Extent] = field(default_factory=dict)
+    """For each template and each of its numbers, within the window."""
+    stretches: dict[str, list[Stretch]] = field(default_factory=dict)
+    """When each of the causes that predate the window was logged."""
     dropped_patterns: int = 0
+    """Those that there was no room for, and that might have been the cause."""
     _example_bytes: int = 0
 
     def add(self, pattern_id: str, place: Place, sighting: Sighting) -> None:
@@ -95,29 +117,31 @@ class PatternTable:
             self.baseline[period].update(counts)
             self.baseline[period] = _bounded(self.baseline[period], MOST_BASELINE_PATTERNS)
         if len(self.routine) < MOST_ROUTINE_PATTERNS:
-            self.routine = other.routine | self.routine
-        self.routine_counts.update({key: count for key, count in other.routine_counts.items() if key in self.routine})
+            self.routine.update((key, each) for key, each in other.routine.items() if key not in self.routine)
+        for pattern_id in other.routine_counts.keys() & self.routine.keys():
+            self.routine_counts[pattern_id] += other.routine_counts[pattern_id]
         self.hosts_with_baseline |= other.hosts_with_baseline
         self.baseline_start = min(self.baseline_start, other.baseline_start)
         self.run_files |= other.run_files
         self.statements += other.statements[: MOST_STATEMENTS - len(self.statements)]
         self.window_lines += other.window_lines
-        self.unexamined_lines += other.unexamined_lines
+        for key, extent in other.extents.items():
+            if (known := self.extents.get(key)) or len(self.extents) < MOST_EXTENTS:
+                self.extents[key] = known.widened(extent) if known else extent
+        for pattern_id, stretches in other.stretches.items():
+            self.stretches.setdefault(pattern_id, []).extend(stretches)
         self.dropped_patterns += other.dropped_patterns
         if len(self.sightings) > MOST_SIGHTINGS or self._example_bytes > MOST_EXAMPLE_BYTES:
             self._shrink()
 
     def _shrink(self) -> None:
-        """Keep the most alarming half, and of equals the most frequent."""
-        for sighting in self.sightings.values():
-            if sighting.alarm is None:
-                sighting.alarm = alarm_of(sighting.example.decode(errors="replace"))
-        ordered = sorted(self.sightings.items(), key=lambda item: (item[1].alarm, item[1].count), reverse=True)
+        """Keep the weightiest half, and of equals the most frequent."""
+        ordered = sorted(self.sightings.items(), key=lambda item: (item[1].weight, item[1].count), reverse=True)
         self.sightings, self._example_bytes = {}, 0
         for (pattern_id, place), sighting in ordered[: MOST_SIGHTINGS // 2]:
             if self._example_bytes + len(sighting.example) <= MOST_EXAMPLE_BYTES // 2:
                 self.add(pattern_id, place, sighting)
-        self.dropped_patterns += len(ordered) - len(self.sightings)
+        self.dropped_patterns += sum(each.weight > _MERE_WARNING and key not in self.sightings for key, each in ordered)
 
 
 def _bounded(counts: Counter[str], most: int) -> Counter[str]:

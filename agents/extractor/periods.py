@@ -52,6 +52,10 @@ class Periods:
             )
         return spans
 
+    @property
+    def earliest(self) -> float:
+        return min(start for _, start, _ in self.spans())
+
     def at(self, time: float | None) -> Period | None:
         """A record with no readable time counts as in the window."""
         if time is None or self.start <= time <= self.end:

@@ -9,11 +9,13 @@ from datetime import UTC, datetime
 from agents.common.focus import Focus
 from agents.common.references import references_in
 from agents.extractor.excerpts import as_spelt, excerpt, redacted_record
+from agents.extractor.extremes import extremes_of
 from agents.extractor.novelty import Baseline
 from agents.extractor.patterns import PatternTable, Place, Sighting
-from agents.extractor.periods import Periods
+from agents.extractor.periods import HOUR, Periods
+from agents.extractor.recurrence import unbroken_since
 from agents.extractor.relevance import Relevance, Seen
-from agents.models import Evidence, LogPattern, Novelty
+from agents.models import Evidence, Extreme, LogPattern, Novelty
 from agents.redaction.masking import redact
 from agents.signatures.alarm import alarm_of, level_of
 from agents.signatures.catalogue import SiteFiles, load_catalogue
@@ -33,6 +35,8 @@ _JOB_END_WEIGHT = 0.2
 _KEYWORD_WEIGHT = 0.3
 _ROUTINE_WEIGHT = 0.02
 _USUAL_ROUTINE = 0.2
+_LASTING_FAULT = 0.6
+_EXTREMES_CHARACTERS = 4_000
 
 
 @dataclass
@@ -42,24 +46,31 @@ class _Candidate:
     novelty: Novelty
     relevance: float
     score: float
+    since: float | None = None
 
 
 def rank(table: PatternTable, periods: Periods, focus: Focus, site_files: SiteFiles = ()) -> Evidence:
     catalogue = load_catalogue(site_files)
     by_pattern: defaultdict[str, list[Seen]] = defaultdict(list)
     readings: dict[str, Reading] = {}
+    # Beside its grave twin, a mild record says nothing more.
+    lightest_first = sorted(table.sightings.items(), key=lambda item: item[1].weight)
+    gravest = {(each.template, place): each.weight for (_, place), each in lightest_first}
     for (key, place), sighting in sorted(table.sightings.items(), key=lambda item: item[0][1]):
         if key not in readings:
             readings[key] = read_record(sighting.example.decode(errors="replace"), catalogue)
-        by_pattern[key].append(Seen(key, place, sighting, readings[key]))
+        if readings[key].milestone or sighting.weight >= gravest[sighting.template, place]:
+            by_pattern[key].append(Seen(key, place, sighting, readings[key]))
     relevance = Relevance(
         [each for seen in by_pattern.values() for each in seen], focus, periods.anchor, table.run_files
     )
     baseline = Baseline(table, periods, focus.known_usual)
     candidates = [_candidate(seen, relevance, baseline) for seen in by_pattern.values()]
+    for candidate in candidates:
+        _follow_back(candidate, table, periods)
     candidates += _routine_candidates(table, baseline, periods, focus)
     end = relevance.job_end
-    patterns = tuple(_within_budget(_varied(candidates), relevance))
+    patterns = tuple(_within_budget(_varied(candidates), relevance, table))
     # A job names what it starts in routine lines, such as "Submitted application application_1_1".
     texts = [(each.host, each.text) for each in patterns[:_LEADING] if each.novelty != "usual" and not each.recovered]
     texts += [
@@ -83,6 +94,17 @@ def _candidate(seen: list[Seen], relevance: Relevance, baseline: Baseline) -> _C
         shown = max(seen, key=lambda each: (round(relevance.of(each, novelty), 1), -(each.sighting.first or 0)))
     fit = relevance.of(shown, novelty)
     return _Candidate(shown, sightings, novelty, fit, fit * max(weight, _ROUTINE_WEIGHT))
+
+
+def _follow_back(candidate: _Candidate, table: PatternTable, periods: Periods) -> None:
+    """A fault that has gone on without a break is no less a fault for being usual by now."""
+    shown = candidate.shown
+    first, last = shown.sighting.first, shown.sighting.last
+    if first and last and last >= periods.anchor - HOUR and (stretches := table.stretches.get(shown.pattern_id)):
+        since = unbroken_since(stretches, first)
+        if since < periods.start:
+            candidate.since = since
+            candidate.score = max(candidate.score, _LASTING_FAULT * shown.reading.weight)
 
 
 def _routine_candidates(table: PatternTable, baseline: Baseline, periods: Periods, focus: Focus) -> list[_Candidate]:
@@ -111,8 +133,8 @@ def _varied(candidates: list[_Candidate]) -> list[_Candidate]:
     return sorted(candidates, key=lambda candidate: -candidate.score)
 
 
-def _within_budget(candidates: list[_Candidate], relevance: Relevance) -> Iterator[LogPattern]:
-    room = EVIDENCE_CHARACTERS
+def _within_budget(candidates: list[_Candidate], relevance: Relevance, table: PatternTable) -> Iterator[LogPattern]:
+    room, room_for_extremes = EVIDENCE_CHARACTERS, _EXTREMES_CHARACTERS
     for candidate in candidates[:MOST_PATTERNS]:
         reading = candidate.shown.reading
         if room < 3 * _RECORD_HEADING:
@@ -123,10 +145,17 @@ def _within_budget(candidates: list[_Candidate], relevance: Relevance) -> Iterat
         phrases = [match.text for match in reading.matches]
         text = excerpt(redacted_record(record, phrases), phrases, min(limit, room - _RECORD_HEADING))
         room -= len(text) + _RECORD_HEADING
-        yield _log_pattern(candidate, text, relevance.is_recovered(candidate.shown))
+        shown = candidate.shown
+        extremes = (
+            tuple(extremes_of(table, shown.sighting.template or shown.pattern_id, shown.sighting.example))
+            if room_for_extremes > 0
+            else ()
+        )
+        room_for_extremes -= sum(len(extreme.text) for extreme in extremes)
+        yield _log_pattern(candidate, text, relevance.is_recovered(shown), extremes)
 
 
-def _log_pattern(candidate: _Candidate, text: str, recovered: bool) -> LogPattern:
+def _log_pattern(candidate: _Candidate, text: str, recovered: bool, extremes: tuple[Extreme, ...] = ()) -> LogPattern:
     shown, sightings = candidate.shown, candidate.sightings
     last = max((sighting.last for sighting in sightings.values() if sighting.last is not None), default=None)
     return LogPattern(
@@ -141,6 +170,8 @@ def _log_pattern(candidate: _Candidate, text: str, recovered: bool) -> LogPatter
         hosts=tuple(sorted({host for host, _ in sightings})),
         novelty=candidate.novelty,
         recovered=recovered,
+        since=_moment(candidate.since),
+        extremes=extremes,
         relevance=round(candidate.relevance, 3),
     )
 

@@ -1,16 +1,25 @@
 """Groups lines into records: a message with its stack trace, its causes and its details.
 
-A line without its digits is its shape, and each shape gets one character. A chunk thus becomes a short string, a
-character a line, in which records are found, counted and located by C code.
+A line with zeros for its digits is its layout, and without them its shape. Each shape gets one character. A chunk thus
+becomes a short string, a character a line, in which records are found, counted and located by C code.
 """
 
+import io
 import re
+from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import count
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
 
 from agents.extractor.lines import clean, form_of
 from agents.extractor.timestamps import Stamp
 from agents.signatures.alarm import alarm_of
+
+Numbers = NDArray[np.intp]
 
 DIGITS = b"0123456789"
 DATED, DATELESS, UNSTAMPED = "D", "T", "-"
@@ -29,11 +38,17 @@ _RECORD = re.compile(
 _TRACEBACK_UNDER_HEAD = re.compile(r"t(?<=St)")
 _REST_OF_RECORD = re.compile(rf"{MORE}*")
 _MOST_SHAPES = 20_000
-_MOST_SHAPE_BYTES = 8 << 20
-_LINES_A_JOIN = 50_000
-"""Joining bytes borrows 80 bytes for each piece, and one record can be millions of blank lines."""
+_MOST_LAYOUTS = 50_000
+_MOST_BYTES = 12 << 20
 _TELLING_LENGTH = 12
-"""A shorter shape says too little to be remembered: a bare stamp and a row of numbers can share one."""
+"""A shorter shape says too little, so its layout stands for it: a bare stamp and a row of numbers can share one."""
+
+
+class Tally(NamedTuple):
+    shape: str
+    records: int
+    first: int
+    last: int
 
 
 class Alphabet(dict[bytes | str, str]):
@@ -41,45 +56,46 @@ class Alphabet(dict[bytes | str, str]):
 
     def __init__(self) -> None:
         super().__init__()
-        self.kinds = [MORE]
+        self.kinds = bytearray(1)
         self.stamps: list[Stamp | None] = [None]
-        self.stamp_kinds = [UNSTAMPED]
-        self._unread: list[str] = []
-        self._short: set[str] = set()
+        self.stamp_kinds = bytearray(UNSTAMPED.encode())
+        self._layouts: defaultdict[bytes, int] = defaultdict(count().__next__)
+        self._shape_of_layout = np.zeros(0, np.intp)
         self._bytes_held = 0
 
     def __missing__(self, shape: bytes | str) -> str:
         character = self[shape] = chr(len(self.kinds))
-        self.kinds.append(MORE)
+        self.kinds.append(0)
         self.stamps.append(None)
-        self.stamp_kinds.append(UNSTAMPED)
+        self.stamp_kinds.append(ord(UNSTAMPED))
         self._bytes_held += len(shape)
-        if isinstance(shape, bytes):
-            self._unread.append(character)
-            if len(shape) < _TELLING_LENGTH:
-                self._short.add(character)
         return character
 
     @property
     def is_full(self) -> bool:
-        return len(self) > _MOST_SHAPES or self._bytes_held > _MOST_SHAPE_BYTES
+        return len(self) > _MOST_SHAPES or len(self._layouts) > _MOST_LAYOUTS or self._bytes_held > _MOST_BYTES
 
-    def spell(self, data: bytes, lines: list[bytes]) -> str:
-        spelt = "".join(map(self.__getitem__, data.translate(None, DIGITS).split(b"\n")))
-        position = 0
-        for character in self._unread:
-            position = spelt.index(character, position)
-            self._read(character, lines[position])
-        self._unread.clear()
-        for character in self._short:
-            if (position := spelt.find(character)) >= 0:
-                self._read(character, lines[position])
-        return spelt
+    def spell(self, zeroed: bytes, records: "Records") -> tuple[Numbers, Numbers]:
+        """The number of each line's layout, and of its shape."""
+        known = len(self._layouts)
+        layouts = np.fromiter(map(self._layouts.__getitem__, io.BytesIO(zeroed)), np.intp, len(records))
+        if len(self._layouts) > known:
+            _, firsts = np.unique(layouts[new := np.flatnonzero(layouts >= known)], return_index=True)
+            shapes = [self._shape_of(records.line(line)) for line in new[firsts].tolist()]
+            self._shape_of_layout = np.append(self._shape_of_layout, shapes)
+        return layouts, self._shape_of_layout[layouts]
 
-    def _read(self, character: str, line: bytes) -> None:
-        form = form_of(line)
-        self.kinds[ord(character)], self.stamps[ord(character)] = form.kind, form.stamp
-        self.stamp_kinds[ord(character)] = (DATELESS if form.stamp.is_dateless else DATED) if form.stamp else UNSTAMPED
+    def _shape_of(self, line: bytes) -> int:
+        self._bytes_held += len(line)
+        if len(shape := line.translate(None, DIGITS)) < _TELLING_LENGTH:
+            shape = re.sub(rb"\d", b"0", line)
+        is_new, number = shape not in self, ord(self[shape])
+        if is_new:
+            form = form_of(line)
+            self.kinds[number], self.stamps[number] = ord(form.kind), form.stamp
+            if form.stamp:
+                self.stamp_kinds[number] = ord(DATELESS if form.stamp.is_dateless else DATED)
+        return number
 
 
 class Records:
@@ -87,33 +103,67 @@ class Records:
 
     def __init__(self, data: bytes, alphabet: Alphabet) -> None:
         data = clean(data)
+        self.data = data if data.endswith(b"\n") or not data else data + b"\n"
         self._alphabet = alphabet
-        self.lines = data.split(b"\n")
-        self.line_shapes = alphabet.spell(data, self.lines)
-        if not self.lines[-1]:
-            self.line_shapes = self.line_shapes[:-1]
-            self.lines.pop()
-        self._kinds = _TRACEBACK_UNDER_HEAD.sub(self._traceback_kind, self.line_shapes.translate(alphabet.kinds))
+        text = np.frombuffer(self.data, np.uint8)
+        self.offsets = np.concatenate(([0], np.flatnonzero(text == ord("\n")) + 1))
+        """Where each line starts, and then where the last one ends."""
+        self.digits = text - ord("0")
+        """The value of each digit, and 0 for any other byte."""
+        self.digits *= (self.digits < 10).view(np.uint8)
+        self.layouts, self._line_shapes = alphabet.spell((text - self.digits).tobytes(), self)
+        self.line_shapes = _spelt(self._line_shapes)
         pieces = []
-        for record in _RECORD.finditer(self._kinds):
+        kinds = _TRACEBACK_UNDER_HEAD.sub(self._traceback_kind, self._letters(alphabet.kinds))
+        for record in _RECORD.finditer(kinds):
             shapes = self.line_shapes[record.start() : record.end()]
             is_one_line_each = record.lastindex or len(shapes) == 1
             pieces.append(shapes if is_one_line_each else alphabet[shapes].ljust(len(shapes), MORE))
         self.shapes = "".join(pieces)
         """At each record's first line, the character for its shape."""
+        self.codes: Numbers = np.frombuffer(self.shapes.encode("utf-32-le", "surrogatepass"), "<u4").astype(np.intp)
+        """The same, as numbers."""
+
+    def __len__(self) -> int:
+        """In lines."""
+        return len(self.offsets) - 1
+
+    @cached_property
+    def lines(self) -> list[bytes]:
+        return self.data.split(b"\n")[:-1]
+
+    def line(self, number: int) -> bytes:
+        return self.data[self.offsets.item(number) : self.offsets.item(number + 1) - 1]
 
     def end_of(self, record: int) -> int:
+        if self.shapes[record + 1 : record + 2] != MORE:
+            return record + 1
         rest = _REST_OF_RECORD.match(self.shapes, record + 1)
         return rest.end() if rest else record + 1
 
     def text(self, record: int) -> bytes:
-        lines = self.lines[record : self.end_of(record)]
-        if len(lines) > _LINES_A_JOIN:
-            lines = [b"\n".join(lines[at : at + _LINES_A_JOIN]) for at in range(0, len(lines), _LINES_A_JOIN)]
-        return b"\n".join(lines)
+        return self.data[self.offsets.item(record) : self.offsets.item(self.end_of(record)) - 1]
 
     def starts(self) -> Iterator[int]:
-        return (line for line, shape in enumerate(self.shapes) if shape != MORE)
+        return iter(np.flatnonzero(self.codes).tolist())
+
+    def of_shape(self, shape: str) -> list[int]:
+        return np.flatnonzero(self.codes == ord(shape)).tolist()
+
+    def tally(self, lines: Numbers) -> list[Tally]:
+        """Each shape of record that starts on one of these lines, in the order in which they first come."""
+        lines = lines[self.codes[lines] != 0]
+        counts = np.bincount(codes := self.codes[lines])
+        first, last = np.empty_like(counts), np.empty_like(counts)
+        first[codes[::-1]], last[codes] = lines[::-1], lines
+        found = np.flatnonzero(counts)
+        found = found[np.argsort(first[found])]
+        columns = counts[found].tolist(), first[found].tolist(), last[found].tolist()
+        return list(map(Tally, map(chr, found.tolist()), *columns))
+
+    def respell(self, shapes: dict[int, str]) -> None:
+        self.codes[list(shapes)] = list(map(ord, shapes.values()))
+        self.shapes = _spelt(self.codes)
 
     def stamp_of(self, line: int) -> Stamp | None:
         return self._alphabet.stamps[ord(self.line_shapes[line])]
@@ -122,23 +172,32 @@ class Records:
         """The record's own first stamped line."""
         if self.stamp_of(record):
             return record
-        rest = _REST_OF_RECORD.match(self.shapes, record + 1, record + 200)
-        return next(filter(self.stamp_of, range(*rest.span())), None) if rest else None
+        return next(filter(self.stamp_of, range(record + 1, min(self.end_of(record), record + 200))), None)
 
     def stamped_around(self, record: int) -> tuple[int | None, int | None]:
         """The nearest stamped line on each side."""
-        before, after = self._has_stamp.rfind(DATED, 0, record), self._has_stamp.find(DATED, record)
-        return None if before < 0 else before, None if after < 0 else after
+        after = int(self._stamped.searchsorted(record))
+        return (
+            self._stamped.item(after - 1) if after else None,
+            self._stamped.item(after) if after < len(self._stamped) else None,
+        )
 
     @cached_property
     def stamp_kinds(self) -> str:
         """A letter for each line."""
-        return self.line_shapes.translate(self._alphabet.stamp_kinds)
+        return self._letters(self._alphabet.stamp_kinds)
 
     @cached_property
-    def _has_stamp(self) -> str:
-        return self.stamp_kinds.replace(DATELESS, DATED)
+    def _stamped(self) -> Numbers:
+        return np.flatnonzero(np.frombuffer(self.stamp_kinds.encode(), np.uint8) != ord(UNSTAMPED))
+
+    def _letters(self, of_shape: bytearray) -> str:
+        return np.frombuffer(bytes(of_shape), np.uint8)[self._line_shapes].tobytes().decode()
 
     def _traceback_kind(self, traceback: re.Match[str]) -> str:
         """A traceback belongs to the error above it, but not to whatever routine line happens to be there."""
-        return "t" if alarm_of(self.lines[traceback.start() - 1][:300].decode(errors="replace")) else "u"
+        return "t" if alarm_of(self.line(traceback.start() - 1)[:300].decode(errors="replace")) else "u"
+
+
+def _spelt(codes: Numbers) -> str:
+    return codes.astype("<u4").tobytes().decode("utf-32-le", "surrogatepass")

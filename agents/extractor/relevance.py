@@ -1,7 +1,6 @@
 """How well a record's time, newness and file fit the incident, whatever its words."""
 
 import math
-import re
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -9,7 +8,9 @@ from fnmatch import fnmatch
 from posixpath import dirname
 
 from agents.common.focus import Focus
+from agents.extractor.bygones import is_worked_past, was_caught
 from agents.extractor.patterns import Place, Sighting
+from agents.extractor.rotation import log_of
 from agents.models import Novelty
 from agents.signatures.reading import Reading
 
@@ -24,7 +25,6 @@ _SHUTDOWN_SECONDS = 30
 """A job's processes go on logging errors this long after it has succeeded."""
 _TICKET_LAG_SECONDS = 600
 _CLOCK_SECONDS = 5
-_ROTATION = re.compile(r"(?:[.-]\d[\d_-]*)?(?:\.gz)?$")
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,8 +42,7 @@ class Seen:
 
     @property
     def log(self) -> Place:
-        """The same for a file and the files that it was rotated to."""
-        return self.place[0], _ROTATION.sub("", self.place[1])
+        return log_of(*self.place)
 
     def marks(self, role: str) -> bool:
         return self.reading.marks(role)
@@ -51,6 +50,7 @@ class Seen:
 
 class Relevance:
     def __init__(self, seen: Sequence[Seen], focus: Focus, anchor: float, run_files: set[Place]) -> None:
+        seen = [each for each in seen if not each.sighting.is_of_earlier_run]
         self._anchor = anchor
         self._names = focus.job_names
         self._hinted_paths = focus.hinted_paths
@@ -76,8 +76,13 @@ class Relevance:
         times = (time for each in troubles for time in (each.sighting.first, each.sighting.last))
         self._troubles = sorted(time for time in times if time and time > since)
         """When the ticket's own job logged errors, since it last succeeded."""
+        self._uncaught = [
+            each.sighting for each in seen if _is_trouble(each.reading) and not was_caught(each.sighting, each.reading)
+        ]
 
     def is_recovered(self, seen: Seen) -> bool:
+        if self._is_bygone(seen):
+            return True
         if (last := seen.sighting.last) is None:
             return False
         if (end := self.job_end) and end.marks("succeeded"):
@@ -88,6 +93,8 @@ class Relevance:
         return last < self._last_success.get(seen.log, -math.inf)
 
     def of(self, seen: Seen, novelty: Novelty) -> float:
+        if self._is_bygone(seen):
+            return 0.0
         relevance = _NOVELTY[novelty] * self._closeness(seen.sighting)
         if seen.place not in self._job_files and (seen.place[0], dirname(seen.place[1])) in self._job_folders:
             relevance *= _OTHER_JOB
@@ -100,6 +107,14 @@ class Relevance:
         # A source may give a path below its own root, where a runbook gives the whole of it.
         tails = ("/".join(hint.split("/")[-path.count("/") - 1 :]) for hint in self._hinted_paths)
         return place in self._run_files or self._names_the_job(path) or any(fnmatch(path, tail) for tail in tails)
+
+    def _is_bygone(self, seen: Seen) -> bool:
+        if seen.sighting.is_of_earlier_run:
+            return True
+        is_the_jobs = seen.place in self._job_files or seen.log in self._last_success
+        return seen.place not in self._run_files and is_worked_past(
+            seen.sighting, seen.reading, is_the_jobs, self._uncaught
+        )
 
     def _names_the_job(self, text: str) -> bool:
         lowered = text.lower()

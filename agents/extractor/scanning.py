@@ -1,26 +1,34 @@
 """Reads a listing of files into a pattern table: nearest the failure first, and within a budget."""
 
 import asyncio
+import re
 import time
-from collections.abc import AsyncIterator, Callable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from functools import partial
-from itertools import pairwise
+from collections import deque
+from collections.abc import AsyncIterator, Callable, Iterator, Sequence
+from dataclasses import dataclass, field, replace
 
+from agents.extractor import planning
 from agents.extractor.compression import UnreadableError
-from agents.extractor.decoding import CHUNK_BYTES, is_seekable, whole_records
-from agents.extractor.folding import Chunk, fold, latest_time
+from agents.extractor.dating import first_time, is_dateless
+from agents.extractor.decoding import CHUNK_BYTES, NotTextError
+from agents.extractor.folding import Chunk, fold
 from agents.extractor.patterns import PatternTable
-from agents.extractor.periods import Period, Periods
-from agents.extractor.seeking import Seeker
+from agents.extractor.periods import DAY, Period, Periods
+from agents.extractor.planning import Piece, period_of
+from agents.extractor.rotation import log_of
 from agents.extractor.timestamps import Clock
 from agents.ports import LogFile, UpstreamError, Workers
 
 _READERS = 3
-_STREAM_DISTANCE = 32
-"""A large file that can only be read from its start waits for the nearer parts of the others."""
-_BASELINE_CHUNKS = 4
-"""For each baseline period of a large file. That is plenty to learn what is usual."""
+_WHOLE_FILES = 4
+"""Ordered files are read whole too, while together they come to no more than this many of `whole_file_bytes`."""
+_HISTORY_BYTES = 16 << 20
+_OLDEST_HISTORY = 8 * DAY
+_HELD_CHUNKS = 16
+_CAUSE_WEIGHT = 0.85
+_MAY_BE_A_LOG = re.compile(
+    r"\.(?:log|out|err|txt|jsonl?|journal~?|evtx|7z|rar|lz4|snappy|zip|tar|tgz)\b|std(?:out|err)"
+)
 
 Task = Callable[[Sequence[Chunk], Periods], PatternTable]
 """What a worker does with each batch of chunks."""
@@ -36,16 +44,6 @@ class Budget:
     """A file up to this size is read whole, with no trust in its order."""
 
 
-@dataclass(frozen=True)
-class _Piece:
-    file: LogFile
-    distance: float
-    """In chunks, from the failure."""
-    size: int
-    read: Callable[[], AsyncIterator[bytes]]
-    stands_for: int = 1
-
-
 @dataclass
 class Scan:
     periods: Periods
@@ -55,32 +53,26 @@ class Scan:
     on_bytes: Callable[[int], None] = lambda count: None
     table: PatternTable = field(default_factory=PatternTable)
     problems: list[str] = field(default_factory=list)
+    """Each is a gap that could hide the cause."""
+    _not_text: list[str] = field(default_factory=list)
+    _cut: dict[str, int] = field(default_factory=dict)
+    """The bytes of each file that the budget left unread."""
     _bytes_read: int = 0
-    _bytes_cut: int = 0
-    _deadline: float = 0.0
+
+    def __post_init__(self) -> None:
+        self._deadline = time.monotonic() + self.budget.most_seconds
 
     async def read(self, files: Sequence[LogFile]) -> None:
-        self._deadline = time.monotonic() + self.budget.most_seconds
-        earliest = min(start for _, start, _ in self.periods.spans())
-        pieces: list[_Piece] = []
-        for file in files:
-            if file.size and (
-                _period_of(file) is not None or file.modified is None or file.modified.timestamp() >= earliest
-            ):
-                pieces += await self._plan(file)
-        queue = iter(sorted(pieces, key=lambda piece: piece.distance))
-        readers = [asyncio.ensure_future(self._read_pieces(queue)) for _ in range(_READERS)]
-        try:
-            await asyncio.gather(*readers)
-        finally:
-            for reader in readers:
-                reader.cancel()
-        if self._bytes_cut:
+        """They must have been through `prepared`."""
+        await self._read_all(await self._plan(files))
+        await self._read_history(files)
+        self.problems += (gap for gap in self._not_text if _MAY_BE_A_LOG.search(gap) or not self.table.window_lines)
+        if self._cut:
             limit = "size" if self._bytes_read >= self.budget.most_bytes else "time"
+            others = f" and {len(self._cut) - 1:,} other files" if len(self._cut) > 1 else ""
+            left = f"{-(-sum(self._cut.values()) // 10**6):,} MB or more of {next(iter(self._cut))}{others}"
             kept = f"read {self._bytes_read / 1e6:,.0f} MB nearest the failure"
-            self.problems.insert(0, f"hit the {limit} limit: {kept}, left {self._bytes_cut / 1e6:,.0f} MB or more")
-        if self.table.unexamined_lines:
-            self.problems.append(f"too many different lines: only counted {self.table.unexamined_lines:,} calm ones")
+            self.problems.insert(0, f"hit the {limit} limit: {kept}, left {left}")
         if self.table.dropped_patterns:
             self.problems.append(f"too many different errors: dropped the {self.table.dropped_patterns:,} calmest")
 
@@ -88,122 +80,114 @@ class Scan:
     def _is_spent(self) -> bool:
         return self._bytes_read >= self.budget.most_bytes or time.monotonic() > self._deadline
 
-    async def _plan(self, file: LogFile) -> list[_Piece]:
-        whole = [_Piece(file, file.size / CHUNK_BYTES, file.size, partial(whole_records, file))]
-        if file.size <= self.budget.whole_file_bytes or self._is_spent:
-            return whole
+    async def _plan(self, files: Sequence[LogFile]) -> list[Piece]:
+        pieces, room = list[Piece](), _WHOLE_FILES * self.budget.whole_file_bytes
+        for file in sorted(files, key=lambda file: file.size):
+            if not file.size or (period_of(file) is None and not _is_written_since(file, self.periods.earliest)):
+                continue
+            if file.size <= self.budget.whole_file_bytes or self._is_spent:
+                pieces.append(planning.whole(file, self.periods))
+                continue
+            try:
+                pieces += await planning.by_seeking(file, self.periods, (room := room - file.size) >= 0)
+            except UpstreamError as error:
+                self.problems += [f"{file.path}: {error}"] * planning.may_hold_window(file, self.periods)
+        return pieces
+
+    async def _read_history(self, files: Sequence[LogFile]) -> None:
+        """A sure fault that was there before the window is followed back through its log, to say since when."""
+        earlier = self.table.baseline[Period.BEFORE]
+        faults = [key for key, each in self.table.sightings.items() if each.weight >= _CAUSE_WEIGHT and earlier[key[0]]]
+        logs, pieces, room = {log_of(*place) for _, place in faults}, list[Piece](), _HISTORY_BYTES
+        theirs = (file for file in files if logs and log_of(file.host, file.path) in logs and not file.is_baseline)
+        for file in sorted(theirs, key=lambda file: (len(file.path), file.path)):
+            if room > 0 and not self._is_spent and _is_written_since(file, self.periods.start - _OLDEST_HISTORY):
+                try:
+                    found = await planning.before(file, self.periods, room)
+                except UpstreamError:
+                    continue
+                pieces += (replace(piece, may_hold_window=False) for piece in found)
+                room -= sum(piece.size for piece in found)
+        await self._read_all(pieces, frozenset(pattern for pattern, _ in faults))
+
+    async def _read_all(self, pieces: Sequence[Piece], tracked: frozenset[str] = frozenset()) -> None:
+        queue = iter(sorted(pieces, key=lambda piece: piece.distance))
+        # A few small files make one batch, and so one trip to a worker.
+        count = min(_READERS, len(pieces), 1 + len(pieces) // 16 + sum(piece.size for piece in pieces) // (256 << 10))
+        readers = [asyncio.ensure_future(self._read_pieces(queue, tracked)) for _ in range(count)]
         try:
-            if not is_seekable(await file.read(0, 4096)):
-                return [_Piece(file, _STREAM_DISTANCE, file.size, partial(whole_records, file))]
-            return await self._plan_by_seeking(file)
-        except UpstreamError as error:
-            self.problems.append(f"{file.path}: {error}")
-            return []
+            await asyncio.gather(*readers)
+        finally:
+            for reader in readers:
+                reader.cancel()
 
-    async def _plan_by_seeking(self, file: LogFile) -> list[_Piece]:
-        seeker = Seeker(file, Clock(file.timezone, self.periods.anchor))
-        await seeker.sample()
-        if seeker.is_ordered and _period_of(file) is None:
-            spans = [(period, *await seeker.span(start, end)) for period, start, end in self.periods.spans()]
-            _, anchor = await seeker.bracket(self.periods.anchor)
-            if seeker.is_ordered:
-                return list(_pieces_of_spans(file, seeker, spans, anchor))
-        return list(_pieces_of_spans(file, seeker, [(Period.WINDOW, 0, file.size)], file.size))
-
-    async def _read_pieces(self, queue: Iterator[_Piece]) -> None:
+    async def _read_pieces(self, queue: Iterator[Piece], tracked: frozenset[str]) -> None:
         batch: list[Chunk] = []
         batch_bytes = 0
         for piece in queue:
-            async for data in self._within_budget(piece):
-                file = piece.file
-                batch.append(Chunk((file.host, file.path), data, file.timezone, _period_of(file), piece.stands_for))
-                batch_bytes += len(data)
+            file = piece.file
+            async for data, written in self._with_times(piece):
+                place = (file.host, file.path)
+                batch.append(Chunk(place, data, file.timezone, period_of(file), piece.stands_for, written, tracked))
+                batch_bytes += len(data) + 1000
                 if batch_bytes >= CHUNK_BYTES // 2:
                     self.table.merge(await self.workers.run(self.task, batch, self.periods))
                     batch, batch_bytes = [], 0
         if batch:
             self.table.merge(await self.workers.run(self.task, batch, self.periods))
 
-    async def _within_budget(self, piece: _Piece) -> AsyncIterator[bytes]:
-        if self._is_spent:
-            self._bytes_cut += piece.size
-            return
-        chunks = piece.read()
+    async def _with_times(self, piece: Piece) -> AsyncIterator[tuple[bytes, float | None]]:
+        """Each chunk, and when its last line was written. Without dates, the chunk after it must say."""
+        file, chunks = piece.file, self._within_budget(piece)
+        written = file.modified.timestamp() if file.modified and piece.is_end else None
+        if not piece.is_backwards:
+            held = deque[bytes](maxlen=_HELD_CHUNKS)
+            async for data in chunks:
+                if held and (period_of(file) is not None or not is_dateless(held[0])):
+                    yield held.popleft(), None
+                elif len(held) == _HELD_CHUNKS and piece.may_hold_window:
+                    self._cut[file.path] = self._cut.get(file.path, 0) + len(held[0])
+                held.append(data)
+            chunks = _last_first(held)
+        later = None
+        async for data in chunks:
+            if later:
+                clock = Clock(file.timezone, self.periods.anchor)
+                written = await self.workers.run(first_time, later, clock, written)
+                if written is not None and written < self.periods.earliest:
+                    return
+            yield (later := data), written
+
+    async def _within_budget(self, piece: Piece) -> AsyncIterator[bytes]:
+        path, chunks, left = piece.file.path, piece.read(), piece.size
+        gaps = self.problems if piece.may_hold_window else []
         try:
-            while True:
+            while not self._is_spent:
                 async with asyncio.timeout(self._deadline - time.monotonic()):
                     data = await anext(chunks, None)
                 if data is None:
                     return
-                if self._is_spent:
-                    raise TimeoutError
-                self._bytes_read += len(data)
+                self._bytes_read, left = self._bytes_read + len(data), left - len(data)
                 self.on_bytes(len(data))
                 yield data
+                if not left and len(data) == piece.size:
+                    return
+            raise TimeoutError
         except TimeoutError:
-            self._bytes_cut += 1
+            if piece.may_hold_window:
+                self._cut[path] = self._cut.get(path, 0) + max(left, 1)
+        except NotTextError as error:
+            self._not_text += [f"{path} {error}"] * piece.may_hold_window
         except UnreadableError as error:
-            self.problems.append(f"{piece.file.path} {error}")
+            gaps.append(f"{path} {error}")
         except UpstreamError as error:
-            self.problems.append(f"{piece.file.path}: {error}")
+            gaps.append(f"{path}: {error}")
 
 
-def _period_of(file: LogFile) -> Period | None:
-    return Period.HEALTHY if file.is_baseline else Period.WINDOW if file.is_failed_run else None
+async def _last_first(chunks: Sequence[bytes]) -> AsyncIterator[bytes]:
+    for data in reversed(chunks):
+        yield data
 
 
-def _pieces_of_spans(
-    file: LogFile, seeker: Seeker, spans: Iterable[tuple[Period, int, int]], anchor: int
-) -> Iterator[_Piece]:
-    """`spans` run from late to early, and may overlap."""
-
-    async def read(start: int, end: int, low: int, high: int) -> AsyncIterator[bytes]:
-        start = start if start == low else min(high, await seeker.record_start(start))
-        end = end if end == high else min(high, await seeker.record_start(end))
-        yield await file.read(start, end - start) if end > start else b""
-
-    ceiling = file.size
-    for period, low, high in spans:
-        high = min(high, ceiling)
-        ceiling = min(ceiling, low)
-        edges = [*range(low, high, CHUNK_BYTES), high]
-        steps = list(pairwise(edges))
-        if period == Period.WINDOW:
-            for start, end in steps:
-                # The cause comes before the alert, so what follows the alert counts as further away.
-                distance = (anchor - end) / CHUNK_BYTES if end <= anchor else 3 * (start - anchor) / CHUNK_BYTES
-                yield _Piece(file, max(distance, 0), end - start, partial(read, start, end, low, high))
-        else:
-            stride = len(steps) // (_BASELINE_CHUNKS + 1) + 1
-            for order, (start, end) in enumerate(steps[::stride]):
-                yield _Piece(file, 4 * (order + 1), end - start, partial(read, start, end, low, high), stride)
-
-
-async def last_record_time(files: Sequence[LogFile], near: float, workers: Workers, budget: Budget) -> float | None:
-    times = []
-    deadline = time.monotonic() + budget.most_seconds
-    for file in files:
-        if file.is_baseline or time.monotonic() > deadline:
-            continue
-        try:
-            tail = await _tail(file, deadline)
-        except UpstreamError:
-            continue  # the scan that follows reports it
-        times.append(await workers.run(latest_time, tail, Clock(file.timezone, near)))
-    return max((moment for moment in times if moment is not None), default=None)
-
-
-async def _tail(file: LogFile, deadline: float) -> bytes:
-    length = 256 << 10
-    if is_seekable(await file.read(0, 4096)):
-        tail = await file.read(max(0, file.size - length), min(length, file.size))
-        return tail if file.size <= length else tail.partition(b"\n")[2]
-    tail = b""
-    try:
-        async for data in whole_records(file):
-            tail = (tail + data)[-length:]
-            if time.monotonic() > deadline:
-                break
-    except UnreadableError:
-        pass
-    return tail
+def _is_written_since(file: LogFile, moment: float) -> bool:
+    return file.modified is None or file.modified.timestamp() >= moment

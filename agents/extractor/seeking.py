@@ -30,6 +30,10 @@ class Seeker:
             self._has_blind_spot |= found is None and step < ORDER_SAMPLES
 
     @property
+    def has_dates(self) -> bool:
+        return bool(self._seen)
+
+    @property
     def is_ordered(self) -> bool:
         """Whether all that the probes have seen so far is in time order."""
         times = [time for _, time in sorted(self._seen.items())]

@@ -46,3 +46,8 @@ def pattern_id(text: bytes) -> str:
         text = text[: stamp.start] + text[stamp.end :]
     template = _UNIT.sub(b"#", _VARIABLE.sub(b"#", text)).strip() + b" ".join(CODE.findall(text))
     return hashlib.blake2b(template, digest_size=5).hexdigest()
+
+
+def twin_id(template: str, crossed: str) -> str:
+    """For the records of a pattern whose numbers pass some signatures' thresholds."""
+    return hashlib.blake2b(f"{template}{crossed}".encode(), digest_size=5).hexdigest() if crossed else template

@@ -40,7 +40,7 @@ from agents.models.incident import (
     Targets,
     Window,
 )
-from agents.models.records import LogPattern, Novelty
+from agents.models.records import Extreme, LogPattern, Novelty
 from agents.models.report import AgentStep, Answer, Hint, OperatingMode, Proposal, Report
 from agents.models.signals import (
     Anomaly,
@@ -75,6 +75,7 @@ __all__ = [
     "Ending",
     "ErrorClass",
     "Evidence",
+    "Extreme",
     "Finding",
     "FixChoice",
     "Hint",

@@ -9,6 +9,15 @@ from agents.models.base import Value
 Novelty = Literal["new", "surging", "usual", "unknown"]
 
 
+class Extreme(Value):
+    """How far one of a pattern's numbers ranged within the window."""
+
+    low: float
+    high: float
+    text: str
+    """The line that holds `high`, or `low` if the pattern's own text holds `high`."""
+
+
 class LogPattern(Value):
     """Records that differ only in numbers and ids, shown by the first of them in the window."""
 
@@ -27,4 +36,7 @@ class LogPattern(Value):
     recovered: bool = False
     """The job succeeded after this was last logged."""
     relevance: float = 1.0
-    """How well its time, its newness and its file fit this incident."""
+    """How well its time, its newness and its file fit this incident. At 0, the program had long left it behind."""
+    since: AwareDatetime | None = None
+    """For a fault that began before the window and has repeated up to the ticket: as far back as it was traced."""
+    extremes: tuple[Extreme, ...] = ()

@@ -2,9 +2,10 @@
 
 import json
 import re
-from dataclasses import dataclass
-from datetime import datetime
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime, timedelta
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 from agents.common.host_names import UNNAMED_HOST
@@ -12,6 +13,7 @@ from agents.common.references import platform_of, references_in
 from agents.comparer.lineage.history import History
 from agents.models import Incident, Target, Targets
 from bot.bundles.lineage import open_lineage
+from bot.bundles.packed import is_packed_folder, unpack
 from bot.bundles.signal_files import CopiedSignals, open_signals
 from bot.bundles.tables import TERMINAL_CODES
 from bot.common.errors import SetupError
@@ -23,6 +25,7 @@ from connectors.logs.files import CopiedLogs
 TICKET_FILE = "incident.json"
 _SPARK_EVENTS = "spark-events"
 _BUNDLE_FOLDERS = {"logs", "baseline", "metrics", "traces", "lineage", "dbt", _SPARK_EVENTS}
+_TIME_TO_COPY = timedelta(minutes=5)
 _PRIORITY_LABELS = {"critical": "1", "high": "2", "moderate": "3", "medium": "3", "low": "4", "planning": "5"}
 
 
@@ -33,6 +36,8 @@ class Bundle:
     signals: CopiedSignals | None = None
     event_logs: CopiedLogs | None = None
     lineage: History | None = None
+    scratch: TemporaryDirectory[str] | None = None
+    """Holds what was unpacked, for as long as the bundle is in use."""
 
     @property
     def targets(self) -> Targets:
@@ -42,6 +47,24 @@ class Bundle:
 
 
 def open_bundle(path: Path, timezone: str) -> Bundle:
+    return _open_packed(path, timezone) if is_packed_folder(path) else _open_unpacked(path, timezone)
+
+
+def _open_packed(path: Path, timezone: str) -> Bundle:
+    scratch = TemporaryDirectory(prefix="aria-")
+    (root := Path(scratch.name, re.sub(r"(?i)(?<=.)(\.tar)?\.\w+$", "", path.name))).mkdir()
+    gap, folder = unpack(path, root), root
+    # Most archives hold the one folder that was packed.
+    if len(entries := _visible(root)) == 1 and entries[0].is_dir() and entries[0].name not in _BUNDLE_FOLDERS:
+        folder = entries[0]
+    try:
+        bundle = _open_unpacked(folder, timezone)
+    except SetupError as error:
+        raise SetupError(f"{gap}." if gap else str(error).replace(str(root), str(path))) from None
+    return replace(bundle, source=replace(bundle.source, left_out=gap), scratch=scratch)
+
+
+def _open_unpacked(path: Path, timezone: str) -> Bundle:
     path = path.parent if path.name == TICKET_FILE and path.is_file() else path
     event_logs, lineage = _event_logs(path), None
     if (path / TICKET_FILE).exists():
@@ -54,7 +77,13 @@ def open_bundle(path: Path, timezone: str) -> Bundle:
         if not (has_layout and ((path / "logs").is_dir() or signals or event_logs)):
             return Bundle(incident, CopiedLogs({UNNAMED_HOST: path}, {}, timezone))
     logs = CopiedLogs(_by_host(path / "logs"), _by_host(path / "baseline" / "logs"), timezone)
+    if incident.opened_at:
+        logs.copied_after = min(incident.opened_at, _written(path / TICKET_FILE) - _TIME_TO_COPY)
     return Bundle(incident, logs, signals, event_logs, lineage)
+
+
+def _written(path: Path) -> datetime:
+    return datetime.fromtimestamp(path.stat().st_mtime, UTC)
 
 
 def _event_logs(path: Path) -> CopiedLogs | None:

@@ -12,7 +12,6 @@ from storage.repositories.questions import Question
 from storage.store import Store
 
 _LONGEST_MESSAGE = 40_000
-_MOST_UPLOADS = 5
 _FROM_A_PERSON = (None, "thread_broadcast", "file_share")
 
 
@@ -53,7 +52,7 @@ class Messages:
         is_invited = is_direct or card_of or f"<@{self.bot_user_id}" in said
         if not (is_invited or await self.store.questions.last_subject(conversation)):
             return None
-        files = (event.get("files") or [])[:_MOST_UPLOADS]
+        files = event.get("files") or []
         uploads = tuple(
             (redact(each.get("name") or "upload"), each.get("url_private_download") or "") for each in files
         )

@@ -18,7 +18,6 @@ from connectors.common.folders import TooManyEntriesError, entries_of, walk
 from connectors.common.network import Network
 from connectors.common.settings import LocalPath, Section, ZoneName
 
-MOST_FILES = 2_000
 _NOT_LOGS = (".jar", ".class", ".pyc", ".so", ".parquet", ".crc", ".hprof", ".png", ".pdf", ".pid")
 
 Reader = Callable[[Path, Path, int, int], Awaitable[bytes]]
@@ -78,13 +77,16 @@ class FilesSource(LogSource):
 
 @dataclass
 class CopiedLogs(LogSource):
-    """Files that someone handed over. Copying resets their times, so those say nothing."""
+    """Files that someone handed over. Copying may have reset their times."""
 
     places: Mapping[str, Path]
     """For each host, a file or a folder."""
     baselines: Mapping[str, Path]
     timezone: str = "UTC"
     name: str = "files"
+    copied_after: datetime | None = None
+    """A file's time is its own, and not that of the copy, if it is earlier."""
+    left_out: str = ""
 
     async def known_hosts(self) -> Sequence[str]:
         return list(self.places)
@@ -96,13 +98,16 @@ class CopiedLogs(LogSource):
     async def open(self, query: LogQuery) -> AsyncIterator[LogListing]:
         host = query.target.name
         listing = list_logs(self.places[host], host, self.timezone, _read_at_once)
-        files = [replace(file, modified=None) for file in listing.files]
+        files = [file if self._has_own_time(file) else replace(file, modified=None) for file in listing.files]
         if host in self.baselines:
             files += [
                 replace(file, is_baseline=True)
                 for file in list_logs(self.baselines[host], host, self.timezone, _read_at_once).files
             ]
-        yield replace(listing, files=files)
+        yield replace(listing, files=files, left_out="; ".join(filter(None, (self.left_out, listing.left_out))))
+
+    def _has_own_time(self, file: LogFile) -> bool:
+        return bool(file.modified and self.copied_after and file.modified < self.copied_after)
 
 
 def list_logs(place: Path, host: str, timezone: str, read: Reader) -> LogListing:
@@ -115,9 +120,6 @@ def list_logs(place: Path, host: str, timezone: str, read: Reader) -> LogListing
         raise UpstreamError("rejected", f"{error.strerror}.") from None
     if problems and not found:
         raise UpstreamError("forbidden", f"{problems[0]}.")
-    if len(found) > MOST_FILES:
-        problems.insert(0, f"read the newest {MOST_FILES:,} of {len(found):,} files")
-        found = sorted(found, key=lambda entry: (not entry[1].st_size, -entry[1].st_mtime))[:MOST_FILES]
     files = [
         LogFile(
             host=host,

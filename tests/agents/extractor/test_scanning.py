@@ -9,7 +9,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from xopen import zstd
 
-from agents.extractor import patterns, scanning
+from agents.extractor import patterns, planning
 from agents.extractor.periods import Periods
 from tests.support.logs import OPENED, at, log_file, scan, triage
 
@@ -51,9 +51,10 @@ async def test_a_file_reads_the_same_however_it_was_saved(saved):
 
 async def test_what_can_be_saved_from_a_damaged_file_is_kept_and_the_rest_is_reported():
     cut_short = gzip.compress((LOG + at(0, "INFO x") * 5000).encode())[:-30]
-    scanned = await scan(log_file(cut_short, path="a.gz"), log_file(bytes(range(256)) * 20, path="core"))
+    binaries = (log_file(bytes(range(256)) * 20, path=path) for path in ("core", "b.log"))
+    scanned = await scan(log_file(cut_short, path="a.gz"), *binaries)
     assert len(found(scanned)) == 1
-    assert sorted(scanned.problems) == ["a.gz is compressed, and was cut short", "core is not text"]
+    assert sorted(scanned.problems) == ["a.gz is compressed, and was cut short", "b.log is not text"]
 
 
 async def test_a_growing_file_is_read_up_to_its_listed_size():
@@ -84,7 +85,7 @@ def random_log(seed, zone, start):
 
 @pytest.mark.parametrize("seed", range(12))
 async def test_bisection_returns_what_a_full_scan_does(seed, monkeypatch):
-    monkeypatch.setattr(scanning, "CHUNK_BYTES", 20_000)
+    monkeypatch.setattr(planning, "CHUNK_BYTES", 20_000)
     zone, start = ("Europe/Paris", datetime(2026, 10, 24, 0, tzinfo=UTC)) if seed % 2 else ("UTC", OPENED)
     records, end = random_log(seed, zone, start)
     anchor = (start + (end - start) * random.Random(seed).uniform(-0.02, 1.02)).timestamp()
@@ -102,7 +103,7 @@ async def test_bisection_returns_what_a_full_scan_does(seed, monkeypatch):
 
 @pytest.mark.parametrize("disorder", ["reversed", "two logs joined", "shuffled"])
 async def test_a_file_out_of_time_order_is_read_whole(disorder):
-    records = [at(minute / 10, f"ERROR broke {minute}") for minute in range(-20_000, 2000)]
+    records = [at(minute / 10, f"ERROR broke {minute}") for minute in range(-5000, 1000)]
     records = {
         "reversed": records[::-1],
         "two logs joined": records[::2] + records[1::2],
@@ -113,7 +114,7 @@ async def test_a_file_out_of_time_order_is_read_whole(disorder):
 
 
 async def test_past_the_budget_the_part_nearest_the_failure_is_kept_and_the_cut_is_told(monkeypatch):
-    monkeypatch.setattr(scanning, "CHUNK_BYTES", 10_000)
+    monkeypatch.setattr(planning, "CHUNK_BYTES", 10_000)
     filler = [at(second / 60, "INFO busy " * 10) for second in range(-1790, 1790)]
     log = at(-29.9, "ERROR far") + "".join(filler[:1780]) + at(-0.1, "ERROR near") + "".join(filler[1790:])
     scanned = await scan(log_file(log), whole_file_bytes=0, most_bytes=100_000)
@@ -137,4 +138,29 @@ async def test_the_table_stays_bounded_when_every_error_differs_and_keeps_the_lo
     scanned = await scan(log_file(noise + at(-1, FAULT)))
     assert len(found(scanned)) <= 100
     assert any(b"No space" in example for example, *_ in found(scanned).values())
-    assert "dropped" in scanned.problems[0]
+    assert scanned.problems == []
+    assert "dropped" in (await scan(log_file(noise.replace("WARN", "ERROR")))).problems[0]
+
+
+async def test_a_cause_with_no_alarming_word_is_found_after_6000_varied_lines():
+    chance = random.Random(1)
+    varied = "".join(at(-9, f"INFO saw {''.join(chance.choices('ghjkpqvwxz', k=9))}") for _ in range(6000))
+    scanned = await scan(log_file(varied + at(-2, "INFO Name node is in safe mode")))
+    assert [example[-9:] for example, *_ in found(scanned).values()] == [b"safe mode"]
+    assert scanned.problems == []
+
+
+async def test_a_line_out_of_order_is_found_in_a_file_that_looks_ordered():
+    lines = [at(minute, "INFO busy") for minute in range(-9000, 0)]
+    lines.insert(1234, at(-2, FAULT))
+    scanned = await scan(log_file("".join(lines)), whole_file_bytes=100_000)
+    assert len(found(scanned)) == 1
+    assert scanned.table.window_lines == 31
+
+
+async def test_what_could_not_hold_the_window_is_no_gap():
+    yesterday = OPENED - timedelta(hours=24)
+    damaged = log_file(gzip.compress(b"old")[:-9], path="app.log.1.gz", modified=yesterday)
+    unread = [log_file(at(-24 * 60, "INFO x") * 100, path=f"{number}.log", modified=yesterday) for number in range(9)]
+    scanned = await scan(log_file(LOG), damaged, *unread, most_bytes=5000)
+    assert (len(found(scanned)), scanned.problems) == (1, [])

@@ -1,10 +1,14 @@
 import json
+import os
 from datetime import UTC, datetime
 
 import pytest
 
+from agents.common.host_names import UNNAMED_HOST
+from agents.models import LogQuery, Target, Window
 from bot.bundles.opening import open_bundle, read_ticket
 from bot.common.errors import SetupError
+from tests.support.archives import FORMS, packed
 
 TICKET = {"number": "INC1", "short_description": "Données", "priority": "2", "opened_at": "2026-03-01 03:12:00"}
 
@@ -62,3 +66,52 @@ def test_a_folder_is_split_by_host_only_if_that_leaves_nothing_out(tmp_path, fil
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).touch()
     assert list(open_bundle(tmp_path, "UTC").source.places) == hosts
+
+
+BUNDLE = {"incident.json": json.dumps(TICKET).encode(), "logs/db-01/a.log": b"one\n", "logs/etl-01/b.log": b"two\n"}
+
+
+async def files_of(bundle, host):
+    async with bundle.source.open(LogQuery(target=Target(name=host), window=Window())) as listing:
+        return listing
+
+
+@pytest.mark.parametrize("form", FORMS)
+@pytest.mark.parametrize("top", ["", "./INC1/"])
+async def test_a_packed_bundle_opens_as_its_folder_does_and_leaves_nothing_behind(tmp_path, form, top):
+    (path := tmp_path / f"a.{form}").write_bytes(packed({top + name: data for name, data in BUNDLE.items()}, form))
+    bundle = open_bundle(path, "UTC")
+    (file,) = (await files_of(bundle, "etl-01")).files
+    assert (bundle.incident.number, list(bundle.source.places)) == ("INC1", ["db-01", "etl-01"])
+    assert await file.read(0, 9) == b"two\n"
+    folder = bundle.source.places["db-01"]
+    del bundle
+    assert not folder.exists()
+
+
+async def test_a_bad_archive_is_named_and_what_it_lost_is_told(tmp_path):
+    (path := tmp_path / "a.tar").write_bytes(packed(BUNDLE | {"logs/etl-01/c.log": b"x" * 9000}, "tar")[:6000])
+    assert "a.tar is an archive that is damaged" in (await files_of(open_bundle(path, "UTC"), "db-01")).left_out
+    path.write_bytes(packed(BUNDLE | {"incident.json": b"{"}, "tar"))
+    with pytest.raises(SetupError, match=r"a\.tar.incident\.json, line 1"):
+        open_bundle(path, "UTC")
+    path.write_bytes(packed(BUNDLE, "zip")[:-30])
+    with pytest.raises(SetupError, match=r"a\.tar is an archive that is damaged"):
+        open_bundle(path, "UTC")
+
+
+async def test_a_copy_keeps_only_times_from_before_the_ticket(tmp_path):
+    for name, data in BUNDLE.items():
+        (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
+        (tmp_path / name).write_bytes(data)
+    written = datetime(2026, 2, 28, 7, tzinfo=UTC)
+    os.utime(tmp_path / "logs/db-01/a.log", (0, written.timestamp()))
+    bundle = open_bundle(tmp_path, "UTC")
+    assert [(await files_of(bundle, host)).files[0].modified for host in ("db-01", "etl-01")] == [written, None]
+
+
+async def test_no_file_of_thousands_is_left_out(tmp_path):
+    for number in range(2100):
+        (tmp_path / f"{number}.log").touch()
+    listing = await files_of(open_bundle(tmp_path, "UTC"), UNNAMED_HOST)
+    assert (len(listing.files), listing.left_out) == (2100, "")

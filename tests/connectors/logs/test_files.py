@@ -4,7 +4,6 @@ import pytest
 
 from agents.models import LogQuery, Target, Window
 from agents.ports import UpstreamError
-from connectors.logs import files
 from connectors.logs.files import FilesSettings, FilesSource
 
 
@@ -75,11 +74,3 @@ async def test_the_root_itself_may_be_a_link(host, tmp_path):
     (tmp_path / "mount").symlink_to(host.parent)
     (file,) = (await listing_of(source_at(tmp_path / "mount"))).files
     assert await file.read(0, 3) == b"one"
-
-
-async def test_of_too_many_files_the_newest_are_read(host, monkeypatch):
-    monkeypatch.setattr(files, "MOST_FILES", 1)
-    (host / "a.log").touch()
-    os.utime(host / "a.log", (0, 0))
-    listing = await listing_of(source_at(host.parent))
-    assert ([file.path for file in listing.files], listing.left_out) == (["job.log"], "read the newest 1 of 2 files")
