@@ -26,7 +26,7 @@ class NotTextError(UnreadableError):
 def is_seekable(head: bytes) -> bool:
     """Whether a file that starts so can be read as it is, from any offset."""
     try:
-        return head.startswith(next(decompressed(io.BytesIO(head)), b"")) and _encoding(head) == "utf_8"
+        return head.startswith(next(decompressed(io.BytesIO(head[:64])), b"")) and _encoding(head) == "utf_8"
     except UnreadableError:
         return False
 

@@ -57,6 +57,11 @@ async def test_what_can_be_saved_from_a_damaged_file_is_kept_and_the_rest_is_rep
     assert sorted(scanned.problems) == ["a.gz is compressed, and was cut short", "b.log is not text"]
 
 
+async def test_a_small_cut_file_loses_no_more_than_its_last_lines():
+    log = "".join(at(-5, f"INFO step {number**3}") for number in range(200))
+    assert (await scan(log_file(gzip.compress(log.encode())[:-12]))).table.window_lines >= 195
+
+
 async def test_a_growing_file_is_read_up_to_its_listed_size():
     grown = log_file(LOG + at(0, "ERROR written meanwhile"))
     assert len(found(await scan(replace(grown, size=len(LOG.encode()))))) == 1
