@@ -15,7 +15,7 @@ def contents(path: Path) -> Iterator[bytes]:
     given = 0
     try:
         with path.open("rb") as file:
-            for block in decompressed(file, path.stat().st_size):
+            for block in decompressed(file):
                 if (given := given + len(block)) > LARGEST_FILE:
                     raise SetupError(f"{path} is larger than the limit of {LARGEST_FILE >> 20} MB.")
                 yield block
