@@ -17,6 +17,7 @@ def run_trial(trial, *arguments, rate_limits=True):
     async def main():
         with tempfile.TemporaryDirectory(prefix="aria-trial-") as folder:
             async with sandboxed_world(Path(folder), rate_limits) as world:
+                world.is_forked = False
                 try:
                     return await trial(world, *arguments)
                 except BaseException:

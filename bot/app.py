@@ -32,7 +32,7 @@ from bot.intake.intake import Intake
 from bot.intake.lifecycle import Lifecycle
 from bot.intake.poller import Poller
 from bot.intake.scope import ScopedTickets
-from bot.outbox.channels import Channels, start_couriers
+from bot.outbox.channels import start_couriers
 from bot.outbox.charts import Charts
 from bot.outbox.drawing import Drawing
 from bot.outbox.slack import Outbox
@@ -163,11 +163,7 @@ class _Bot:
         dispatcher.cleanup.push_async_callback(socket.close)
         storage = StorageWatch(store.bookmarks, workspace, channel, is_leader)
         dispatcher.run(storage.probe_storage, FAILURES)
-        others = Channels(store.deliveries)
-        dispatcher.run(others.read_problems, "deliveries")
-        health = Health(
-            store, pipeline, outbox, poller, others, storage, mode, is_leader, socket.is_connected, model_check
-        )
+        health = Health(store, pipeline, outbox, poller, storage, mode, is_leader, socket.is_connected, model_check)
 
         escalate_to = config.policy.escalate_to or config.slack.approvers or ()
         Commands(workspace, access, tickets, intake, store, health.status, follow_up, channel).listen(app)

@@ -11,7 +11,6 @@ from blocks.slack.notices import Status
 from bot.health.model_check import ModelCheck
 from bot.health.storage_watch import StorageWatch
 from bot.intake.poller import Poller
-from bot.outbox.channels import Channels
 from bot.outbox.slack import Outbox
 from storage.store import Store
 
@@ -29,7 +28,6 @@ class Health:
     pipeline: Pipeline
     outbox: Outbox
     poller: Poller
-    channels: Channels
     storage: StorageWatch
     mode: OperatingMode
     is_leader: Callable[[], bool] = lambda: True
@@ -59,7 +57,7 @@ class Health:
         no_sources = "" if self.readiness()["agent2"] else "conf.yaml lists no `sources`, so there are no logs to read."
         latest = await store.truths.latest(5)
         model_problem = await self.model_check.problem(latest, store.runs)
-        problems = (self.storage.problem, self.poller.problem, model_problem, *self.channels.problems())
+        problems = (self.storage.problem, self.poller.problem, model_problem, *await store.deliveries.problems())
         elsewhere = [line(problem, 300) for problem in problems]
         return Status(
             mode=self.mode,

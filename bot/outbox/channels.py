@@ -26,18 +26,6 @@ _LONGEST_SEND_SECONDS = 120
 _LISTED_EVERY_SECONDS = 60
 
 
-class Channels:
-    def __init__(self, deliveries: Deliveries) -> None:
-        self._deliveries = deliveries
-        self._problems: list[str] = []
-
-    def problems(self) -> list[str]:
-        return self._problems
-
-    async def read_problems(self) -> None:
-        self._problems = await self._deliveries.problems()
-
-
 def start_couriers(config: Config, deliveries: Deliveries, runs: Runs, board: Board, dispatcher: Dispatcher) -> None:
     entries = config.channels
 

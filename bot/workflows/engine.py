@@ -156,8 +156,11 @@ async def running_engine(
     engine = Engine(workflows, executor_id)
     try:
         DBOS.launch()
+        # A queue is woken for this process's own rows, so only a replica has much to poll for.
         for queue, slots in _QUEUES.items():
-            await DBOS.register_queue_async(queue, worker_concurrency=slots, polling_interval_sec=1)
+            await DBOS.register_queue_async(
+                queue, worker_concurrency=slots, polling_interval_sec=1 if replica_id else 10
+            )
         yield engine
     finally:
         # On the loop, this would block the very runs that it waits for. It also shuts the loop's own executor.

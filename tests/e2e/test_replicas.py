@@ -27,7 +27,7 @@ class Replicas:
     def __init__(self, world, postgres):
         self.world, self.postgres = world, postgres
         self.url = postgres.new_database()
-        self.processes = []
+        self.processes, world.is_forked = [], False
         world.environment["ARIA_DATABASE_URL"] = self.url
         world.config["runtime"] = {"takeover_seconds": 4, "second_look_seconds": 0}
 

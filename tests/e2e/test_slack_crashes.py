@@ -74,6 +74,7 @@ async def test_the_card_survives_lost_replies_errors_removal_and_deletion(world)
 async def test_a_burst_stays_inside_slacks_rate_limits_and_sigterm_ends_cleanly(tmp_path):
     async with sandboxed_world(tmp_path, rate_limits=True) as world:
         world.config["servicenow"] = {"assignment_groups": "all"}
+        world.is_forked = False
         numbers = [world.open_ticket(priority="4") for _ in range(4)] + [world.open_ticket(priority="1")]
         await world.start()
         for number in numbers:

@@ -23,6 +23,7 @@ pytestmark = [
 async def world(tmp_path):
     """With Slack's rate limits, and with faults in the bot's output allowed."""
     async with sandboxed_world(tmp_path, rate_limits=True) as world:
+        world.is_forked = False
         yield world
         print(world.output[-10_000:])
 

@@ -20,9 +20,9 @@ class Fork:
     """As much of `asyncio.subprocess.Process` as the tests use."""
 
     @classmethod
-    async def start(cls, arguments, folder, environment, output):
+    async def start(cls, arguments, folder, environment):
         fork = cls()
-        fork._process = _CONTEXT.Process(target=_aria, args=(arguments, folder, environment, output))
+        fork._process = _CONTEXT.Process(target=_aria, args=(arguments, folder, environment))
         await asyncio.to_thread(fork._process.start)
         fork.pid = fork._process.pid
         return fork
@@ -52,8 +52,8 @@ async def _on_a_thread(_workers, function, *arguments):
     return pickle.loads(pickle.dumps(await asyncio.to_thread(function, *arguments)))
 
 
-def _aria(arguments, folder, environment, output):
-    with output.open("ab") as file:
+def _aria(arguments, folder, environment):
+    with (folder / "output.txt").open("ab") as file:
         for stream in (sys.stdout, sys.stderr):
             os.dup2(file.fileno(), stream.fileno())
     os.chdir(folder)

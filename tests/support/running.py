@@ -19,6 +19,7 @@ from bot.sandbox.serving import serve
 from bot.sandbox.slack import ON_CALL, SlackSandbox
 from bot.sandbox.transcript import as_text
 from tests.fakes.anthropic_server import AnthropicServer
+from tests.support.forking import Fork
 from tests.support.loopback import free_port
 from tests.support.trouble import Trouble
 
@@ -47,6 +48,8 @@ class World:
         self.config["servicenow"] = {"on_request": "all"}
         self.environment = {}
         self.process = None
+        self.is_forked = True
+        """If not, it starts from nothing and has its worker processes, as in production."""
         self.refusals = []
         self.patience = PATIENCE
 
@@ -56,6 +59,9 @@ class World:
     async def launch(self, *arguments):
         (self.folder / "conf.yaml").write_text(yaml.safe_dump(self.config))
         with (self.folder / "output.txt").open("ab") as output:
+            if self.is_forked:
+                self.process = await Fork.start(arguments or ["run"], self.folder, os.environ | self.environment)
+                return
             self.process = await asyncio.create_subprocess_exec(
                 *(sys.executable, "-m", "tests.support.guarded_aria", *(arguments or ["run"])),
                 cwd=self.folder,
