@@ -83,7 +83,7 @@ def test_the_search_for_leaks_finds_every_planted_secret():
 
 
 async def test_no_secret_leaves_the_bot_or_stays_in_it(world):
-    slack, number = world.slack, plant(world)
+    slack, number, world.is_forked = world.slack, plant(world), False
     world.use_model()
     world.claude.default = careless_model
     async with AsyncExitStack() as cleanup:

@@ -7,6 +7,7 @@ import pickle
 import signal
 import sys
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 from bot.cli import main
 from bot.wiring.workers import ProcessWorkers
@@ -14,6 +15,8 @@ from tests.support import loopback
 
 _CONTEXT = multiprocessing.get_context("forkserver")
 _CONTEXT.set_forkserver_preload(["tests.support.preloaded"])
+_WORKER = ThreadPoolExecutor(1)
+"""A worker's caches are not safe across threads."""
 
 
 class Fork:
@@ -49,7 +52,7 @@ class Fork:
 async def _on_a_thread(_workers, function, *arguments):
     """In place of a worker process, which would import everything afresh. What crosses over must still pickle."""
     function, arguments = pickle.loads(pickle.dumps((function, arguments)))
-    return pickle.loads(pickle.dumps(await asyncio.to_thread(function, *arguments)))
+    return pickle.loads(pickle.dumps(await asyncio.wrap_future(_WORKER.submit(function, *arguments))))
 
 
 def _aria(arguments, folder, environment):
