@@ -1,6 +1,5 @@
 """An application against its good runs: the causes that its checks found, in order, and what any run would show."""
 
-import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -8,24 +7,15 @@ from agents.common.wording import counted
 from agents.comparer.differences import compare, in_order
 from agents.comparer.runs import Measure, Proof, Run, RunStep, as_datetime
 from agents.comparer.spark.application import Application
-from agents.comparer.spark.causes import Cause
-from agents.comparer.spark.executors import executor_causes
-from agents.comparer.spark.inputs import input_causes
-from agents.comparer.spark.memory import memory_causes
 from agents.comparer.spark.profile import Profile, Runs
-from agents.comparer.spark.queries import query_causes
-from agents.comparer.spark.settings import setting_causes
-from agents.comparer.spark.stages import described, stage_causes
+from agents.comparer.spark.ranking import STOPPED, explained, timing
+from agents.comparer.spark.stages import described
 from agents.comparer.spark.wording import capital
 from agents.comparer.wording import duration, number
-from agents.models import Comparison, Complaint, Difference, StageTime
+from agents.models import Comparison, Difference, StageTime
 from agents.redaction.masking import redact
 
 READER = "spark"
-_STOPPED = re.compile(r"(?i)cancell?ed|was shut down|killed by user|Exit code 143")
-_WORTH_SAYING = 0.45
-_UNCOMPARED = 0.55
-"""With no good run, whatever is wrong may be so every night."""
 _CHARTED = 6
 
 
@@ -36,7 +26,7 @@ def runs_of(tonight: Application, good: Sequence[Application]) -> Runs:
 
 def compare_applications(tonight: Application, good: Sequence[Application]) -> Comparison:
     runs = runs_of(tonight, good)
-    differences = list(_explained(runs))
+    differences = list(explained(runs))
     differences += _general(runs, is_explained=bool(differences))
     return Comparison(
         job=tonight.job,
@@ -64,98 +54,6 @@ def _last(application: Application) -> Proof:
     text = {"succeeded": f"ended well after {took}", "failed": f"failed after {took}: {application.failure}"}
     return application.proof(
         f"{application.name} {text.get(application.ending, f'has no end after {took}')}", application.last
-    )
-
-
-def _leading(causes: Sequence[Cause]) -> list[Cause]:
-    """Those that no other accounts for, the strongest first. Where two account for each other, the first found."""
-    causes = [each for each in causes if each.strength >= _WORTH_SAYING]
-
-    def follows(cause: Cause, other: Cause) -> bool:
-        is_mutual = other.topic in cause.explains
-        return cause.topic in other.explains and not (is_mutual and causes.index(cause) <= causes.index(other))
-
-    roots = [cause for cause in causes if not any(follows(cause, other) for other in causes)]
-    return sorted(roots or causes, key=lambda cause: -cause.strength)
-
-
-def _explained(runs: Runs) -> Iterator[Difference]:
-    application = runs.application
-    found = [
-        cause
-        for check in (input_causes, query_causes, stage_causes, executor_causes, memory_causes)
-        for cause in check(runs)
-    ]
-    # Fewer partitions also make uneven ones, so skew does not clear a setting that changed their number.
-    counts = [each for each in _leading([each for each in found if each.topic != "skew"]) if each.topic == "tasks"]
-    causes = [*setting_causes(runs, [*_leading(found), *counts]), *found]
-    causes = [each for each in causes if each.strength >= _WORTH_SAYING]
-    if not (roots := _leading(causes)):
-        return
-    root = roots[0]
-    follow = root.explains.union(*(each.explains for each in causes if each.topic in root.explains))
-    effects = [each for each in causes if each.topic in follow and each not in roots]
-    memory = next((each for each in effects if _is_fatal(each)), None)
-    # A count of tasks or of operators shows how a setting worked, and adds nothing to any other cause.
-    telling = [each for each in effects if root.topic in ("setting", "plan") or each.topic not in ("tasks", "plan")]
-    told = [root, *sorted(telling, key=lambda each: (each is not memory, -each.strength))[:2], *roots[1:2]]
-    lead = replace(root, summary=" ".join([*(each.summary for each in told), _timing(runs)]).strip())
-    if memory:
-        lead = replace(
-            lead,
-            label=f"{root.label}, and it ran out of memory",
-            error_class="config" if root.topic == "setting" else "oom",
-            values=tuple((dict(memory.values) | dict(root.values)).items()) if root.topic != "setting" else root.values,
-            next_steps=root.next_steps if root.topic == "setting" else (*memory.next_steps, *root.next_steps),
-            strength=max(root.strength, memory.strength),
-            also_accounts_for=memory.also_accounts_for,
-        )
-    # What did not make the run any longer is a change, but hardly the reason for a ticket about time.
-    is_harmless = application.ending == "succeeded" and runs.overrun < 0.1 * runs.usual_seconds
-    ceiling = 1 if memory or _is_fatal(root) else _UNCOMPARED if not runs.good else 0.6 if is_harmless else 1
-    first = _difference(runs, lead, ceiling, is_effect=root.error_class == "unknown")
-    yield first.model_copy(update={"related": tuple(application.proof(each.fact, each.at).record for each in told[1:])})
-    for cause in causes:
-        if cause is not root:
-            yield _difference(runs, cause, 0.6 * first.strength, is_effect=cause not in roots)
-
-
-def _is_fatal(cause: Cause) -> bool:
-    return "failed" in cause.also_accounts_for
-
-
-def _timing(runs: Runs) -> str:
-    if not runs.good:
-        return "There is no good run to show whether this is usual." * (runs.application.ending == "succeeded")
-    if runs.overrun < 0:
-        return ""
-    verb = {"succeeded": "took", "failed": "ended after"}.get(runs.application.ending, "had no end after")
-    return f"The run {verb} {duration(runs.application.seconds)} (normally {duration(runs.usual_seconds)})."
-
-
-def _lateness(application: Application) -> tuple[Complaint, ...]:
-    """A run that was stopped, or has not ended, also fails to deliver. One that broke did so for its own reason."""
-    was_stopped = application.ending == "unfinished" or _STOPPED.search(application.failure)
-    return ("slow", "running", "failed", "missing") if was_stopped else ("slow", "running")
-
-
-def _difference(runs: Runs, cause: Cause, ceiling: float, is_effect: bool) -> Difference:
-    return Difference(
-        kind=cause.kind,
-        subject=redact(cause.subject),
-        label=redact(cause.label),
-        summary=redact(cause.summary),
-        tonight=runs.application.proof(cause.fact, cause.at).record,
-        before=runs.good[-1].application.proof(cause.before).record if cause.before else None,
-        at=as_datetime(cause.at or runs.application.start),
-        strength=round(min(cause.strength, ceiling), 2),
-        accounts_for=(*_lateness(runs.application), *cause.also_accounts_for),
-        error_class=cause.error_class,
-        is_effect=is_effect,
-        culprit=cause.culprit,
-        values=tuple((name, redact(value)) for name, value in cause.values),
-        next_steps=tuple(map(redact, cause.next_steps)),
-        rerun=cause.rerun,
     )
 
 
@@ -203,7 +101,7 @@ def _general(runs: Runs, is_explained: bool) -> Iterator[Difference]:
     if application.ending == "failed":
         yield Difference(
             kind="failed",
-            label=f"{runs.job} {'was stopped' if _STOPPED.search(application.failure) else 'failed'}",
+            label=f"{runs.job} {'was stopped' if STOPPED.search(application.failure) else 'failed'}",
             summary=f"It ended after {duration(application.seconds)} with: {application.failure[:300]}",
             accounts_for=("failed", "missing"),
             strength=0.55 if is_explained else 0.6,
@@ -215,7 +113,7 @@ def _general(runs: Runs, is_explained: bool) -> Iterator[Difference]:
         yield Difference(
             kind="slow",
             label=f"{runs.job} was slow, with its usual input, plan and settings",
-            summary=_timing(runs) + f" For {duration(idle)} no stage was running." * (idle > 0.5 * application.seconds),
+            summary=timing(runs) + f" For {duration(idle)} no stage was running." * (idle > 0.5 * application.seconds),
             accounts_for=("slow", "running"),
             strength=0.5,
             is_effect=True,

@@ -100,7 +100,7 @@ def _lost_pruning(runs: Runs, table: Table, earlier: Sequence[Table]) -> Iterato
         "code",
         (
             f"Find the change to the query's filter on {table.name}.",
-            f"Filter on {columns} itself, with no OR on another column, to read {number(normal)} {unit} again.",
+            f"Filter on {columns} itself, with no OR on another column, so that it prunes again.",
         ),
         ((f"{unit} read", f"{number(normal)} → {number(count)}"),),
         f"{described_scan(earlier[-1])}; partition filter: {', '.join(was) or 'none'}",

@@ -71,7 +71,7 @@ class Profile:
         # A program that uses no SQL has no plan to name its input.
         reader = max(self.application.stages.values(), key=lambda stage: stage.rows_read, default=None)
         if not tables and reader and reader.rows_read:
-            source = Source("its files", "", "")
+            source = Source("the input", "", "")
             tables[source.table] = Table(source.table, source, reader.rows_read, 0, sum(reader.sizes), 0, 1, reader)
         return tables
 
