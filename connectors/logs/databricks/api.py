@@ -12,8 +12,9 @@ from agents.common.wording import counted
 from agents.ports import UpstreamError
 from connectors.common.http import HttpClient, before_sending, reading_reply, segment
 from connectors.common.network import Network
+from connectors.logs.databricks.pipeline_shapes import PipelineEvent, Update
 from connectors.logs.databricks.settings import DatabricksAccess
-from connectors.logs.databricks.shapes import Cluster, Event, Job, Output, PipelineEvent, Run, Update
+from connectors.logs.databricks.shapes import Cluster, Event, Job, Output, Run
 from connectors.logs.runs import to_milliseconds
 
 Params = Mapping[str, str | int]

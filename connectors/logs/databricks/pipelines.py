@@ -5,7 +5,7 @@ from datetime import UTC, datetime
 from agents.models import Reference, RunFacts
 from agents.ports import LogFile, LogListing
 from connectors.logs.databricks.api import Api
-from connectors.logs.databricks.shapes import PipelineEvent
+from connectors.logs.databricks.pipeline_shapes import PipelineEvent
 from connectors.logs.runs import Gaps
 
 UPDATE = "databricks_update"

@@ -4,7 +4,7 @@ import json
 from datetime import datetime
 from typing import Annotated, Any
 
-from pydantic import AwareDatetime, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
 
 from connectors.logs.runs import from_milliseconds
 
@@ -175,49 +175,3 @@ class Event(Shape):
         reason = f"Reason: {self.details.reason}" if self.details and self.details.reason else ""
         details = (f"{name}={json.dumps(given[name])}" for name in _TELLING_DETAILS if name in given)
         return " ".join(filter(None, [self.type, reason, *details]))
-
-
-class Update(Shape):
-    """One run of a pipeline."""
-
-    update_id: str
-    state: str
-    created: Annotated[datetime, BeforeValidator(from_milliseconds)] = Field(alias="creation_time")
-
-    @property
-    def ended(self) -> datetime:
-        """The API gives no end."""
-        return self.created
-
-    @property
-    def has_succeeded(self) -> bool:
-        return self.state == "COMPLETED"
-
-    @property
-    def has_failed(self) -> bool:
-        return self.state in ("FAILED", "CANCELED")
-
-    @property
-    def was_stopped(self) -> bool:
-        return self.state == "CANCELED"
-
-
-class Raised(Shape):
-    class_name: str = "Exception"
-    message: str = ""
-
-
-class PipelineError(Shape):
-    exceptions: tuple[Raised, ...] = ()
-
-
-class PipelineEvent(Shape):
-    timestamp: AwareDatetime
-    level: str
-    message: str = ""
-    origin: dict[str, Any] = Field(default_factory=dict)
-    error: PipelineError = Field(default_factory=PipelineError)
-
-    def __str__(self) -> str:
-        causes = (f"Caused by: {each.class_name}: {each.message}" for each in self.error.exceptions)
-        return "\n".join([f"{self.level} {self.message}", *causes])

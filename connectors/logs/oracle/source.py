@@ -63,7 +63,8 @@ class OracleSource(LogSource):
                 if dsn == settings.dsn and (lack := lack_in(await container_of(session), settings, True)):
                     said.append(lack)
                 count = len(await session.rows(*last_day))
-                said.insert(0, f"read {counted(count, 'record')} of the last day's alert log at {dsn}")
+                whose = "the" if dsn == settings.dsn else "the root's"
+                said.insert(0, f"read {counted(count, 'record')} of {whose} alert log, from the last day")
         return f"It {'; '.join(said)}."
 
     def _connected(self, dsn: str) -> AbstractAsyncContextManager["Session"]:
