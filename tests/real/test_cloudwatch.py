@@ -108,9 +108,10 @@ async def test_a_glue_job_gives_its_runs_stream(client, source):
     glue = client("glue")
     glue.create_job(Name="orders", Role="dummy", Command={"Name": "glueetl"})
     run_id = glue.start_job_run(JobName="orders")["JobRunId"]
-    put_events(client("logs"), "/aws-glue/jobs/error", run_id, {1: PLANTED})
+    group = glue.get_job_run(JobName="orders", RunId=run_id)["JobRun"]["LogGroupName"] + "/error"
+    put_events(client("logs"), group, run_id, {0: PLANTED})
     _, files = await read(source, last_hour_of("orders"))
-    assert PLANTED in files[f"/aws-glue/jobs/error/{run_id}"]
+    assert PLANTED in files[f"{group}/{run_id}"]
 
 
 async def test_an_emr_step_is_followed_to_its_containers_log_in_s3(client, source):

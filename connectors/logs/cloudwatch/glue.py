@@ -76,10 +76,10 @@ async def glue_jobs(aws: Aws, token: str) -> tuple[list[tuple[str, str]], str]:
         return [(name, name) for name in reply["JobNames"]], reply.get("NextToken", "")
 
 
-async def check_glue(aws: Aws, job: str) -> str:
+async def check_glue(aws: Aws, job: str, groups: Sequence[str]) -> str:
     if not (runs := await aws.call("glue", partial(_runs_of, job, ""))):
         return f"Glue job {job} has not run yet"
-    page = await read_groups(aws, runs[0].groups, replace(Search.trial(), start=runs[0].started), runs[0].id)
+    page = await read_groups(aws, groups or runs[0].groups, replace(Search.trial(), start=runs[0].started), runs[0].id)
     return f"the last run of Glue job {job} has {'events' if page.records else 'no event'}"
 
 

@@ -100,10 +100,10 @@ class CloudWatchSource(LogSource):
         said, listed = [], [name for each in self._lists for name in await each.ids_by_name()]
         names = dict.fromkeys([*self._resources.names, *filter(self._resources.service_of, listed)])
         for name, service in {each.service: each for each in map(self._resources.named, reversed(names))}.values():
+            groups = [group.replace("{name}", name) for group in self._log_groups[service]]
             if service == "glue":
-                said.append(await check_glue(self._aws, name))
+                said.append(await check_glue(self._aws, name, groups))
             else:
-                groups = [group.replace("{name}", name) for group in self._log_groups[service]]
                 page = await read_groups(self._aws, groups, Search.trial())
                 said.append(f"{name} has {'events' if page.records else 'no event'} from the last day")
         if self._lists and not said:
