@@ -52,9 +52,11 @@ from bot.web.server import build_app, serving
 from bot.web.services import Services
 from bot.wiring.agents import start_pipeline
 from bot.wiring.models import build_models
+from bot.wiring.pipeline import build_lineage
 from bot.wiring.stores import open_store, workflow_database_url
 from bot.workflows.conversations import Conversations
 from bot.workflows.engine import Workflow, running_engine
+from bot.workflows.lineage import LineageUpkeep
 from bot.workflows.replicas import Replica, joined
 from bot.workflows.retention import Retention
 from bot.workflows.steps import TriageSteps
@@ -62,6 +64,7 @@ from bot.workflows.storms import place_tickets
 from connectors.servicenow.settings import ServiceNowLogin
 from connectors.servicenow.table_api import TableApi
 from storage.drivers.database import FAILURES
+from storage.repositories.lineage import LineageHistory
 from storage.repositories.pruning import Pruning
 from storage.store import Store
 
@@ -75,7 +78,8 @@ async def running_bot(environment: Environment, config: Config, login: ServiceNo
     async with AsyncExitStack() as stack:
         store = await open_store(environment, stack)
         servicenow, models = TableApi(login), build_models(environment, config, stack)
-        pipeline = await start_pipeline(environment, config, models, store.memories, servicenow, stack)
+        lineage = build_lineage(config, store.database)
+        pipeline = await start_pipeline(environment, config, models, store.memories, servicenow, stack, lineage)
         tickets = ScopedTickets(servicenow, config.servicenow, store.board)
         authority = Authority(store, mode, config.policy.rules, offers_of(config.fixes), tickets.covers)
         proposing = Proposing(authority, build_fixers(config, stack), timedelta(minutes=config.policy.proposal_minutes))
@@ -146,6 +150,7 @@ class _Bot:
         dispatcher.lead(verifying.watch_fixes, "fixes")
         if runtime.retention_days:
             dispatcher.lead(Retention(Pruning(store.database), engine, runtime.retention_days).prune)
+        dispatcher.lead(LineageUpkeep(LineageHistory(store.database), self.config.lineage).keep_up)
         if replica:
             dispatcher.run(partial(replica.take_over, engine))
 

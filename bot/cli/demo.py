@@ -28,6 +28,7 @@ from bot.sandbox.samples import GROUP, SAMPLES, Sample, open_sample
 from bot.sandbox.servicenow import ServiceNowSandbox
 from bot.sandbox.serving import serve
 from bot.sandbox.slack import APPROVERS_GROUP, ON_CALL, Message, SlackSandbox
+from bot.sandbox.stale_dashboard import lineage_settings, open_stale_dashboard
 from bot.sandbox.transcript import as_text
 from bot.settings.config import Config
 from bot.settings.environment import Environment
@@ -53,6 +54,7 @@ class Demo:
     airflow: AirflowSandbox = field(default_factory=AirflowSandbox)
     unopened: list[Sample] = field(default_factory=lambda: list(SAMPLES))
     api_token: SecretStr = field(default_factory=lambda: SecretStr(secrets.token_urlsafe()))
+    lineage_token: str = field(default_factory=secrets.token_urlsafe)
     bot_port: int = field(default_factory=_free_port)
 
     async def raise_incident(self) -> str | None:
@@ -62,6 +64,10 @@ class Demo:
 
     def fail_a_job(self, dag: str) -> str:
         return open_failed_job(dag, self.airflow, self.servicenow)
+
+    async def stale_a_dashboard(self) -> str:
+        bot_url = f"http://127.0.0.1:{self.bot_port}"
+        return await open_stale_dashboard(bot_url, self.lineage_token, self.servicenow, datetime.now(UTC))
 
     def card_with(self, number: str, text: str) -> Message | None:
         return next((card for card in self.slack.cards() if number in card.text and text in as_text(card)), None)
@@ -102,6 +108,7 @@ async def _running_demo() -> AsyncIterator[Demo]:
         servicenow_url = await stack.enter_async_context(serve(demo.servicenow.app))
         source, fix = airflow_settings(await stack.enter_async_context(demo.airflow.serving()), demo.airflow)
         tokens = {"slack_bot_token": demo.slack.bot_token, "slack_app_token": demo.slack.app_token}
+        tokens["aria_lineage_token"] = demo.lineage_token
         environment = Environment.model_validate(
             {**tokens, "slack_api_url": f"{slack_url}/api/", "aria_data_dir": folder, "aria_api_token": demo.api_token}
         )
@@ -111,6 +118,7 @@ async def _running_demo() -> AsyncIterator[Demo]:
             "http": {"host": "127.0.0.1", "port": demo.bot_port},
             "sources": [{"type": "files", "root": demo.logs}, source],
             "fixes": {"rerun_ledger": fix},
+            "lineage": lineage_settings(datetime.now(UTC)),
             "runtime": {"follow_seconds": 1},
         }
         login = {"url": servicenow_url, "user": demo.servicenow.user, "password": demo.servicenow.password}
@@ -142,6 +150,8 @@ async def _run_with_page(port: int | None) -> None:
         )
         await demo.raise_incident()
         await asyncio.sleep(_SECOND_INCIDENT_AFTER)
+        await demo.stale_a_dashboard()
+        await asyncio.sleep(_SECOND_INCIDENT_AFTER / 2)
         failed_job = demo.fail_a_job(DAGS[0])
         while not demo.card_with(failed_job, "Recovered"):  # noqa: ASYNC110  The sandbox has no event for it.
             await asyncio.sleep(1)
@@ -155,6 +165,8 @@ async def _run_once() -> None:
     async with _running_demo() as demo:
         await _show_a_note(demo)
         await _show_a_fix(demo)
+        card = await demo.card_showing(await demo.stale_a_dashboard(), "[Approve work note]")
+        print(f"\nA dashboard is stale, and OpenLineage events lead to the job upstream:\n\n{as_text(card)}")
 
 
 async def _show_a_note(demo: Demo) -> None:

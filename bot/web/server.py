@@ -72,7 +72,7 @@ async def _webhook(services: Services, token: SecretStr, request: web.Request) -
 
 def _in_brief(record: logging.LogRecord) -> bool:
     """Anyone can send what is not HTTP, and aiohttp would log a traceback that quotes it, token and all."""
-    if record.exc_info and isinstance(record.exc_info[1], HttpProcessingError):
+    if record.exc_info and isinstance(record.exc_info[1], HttpProcessingError | web.RequestPayloadError):
         record.msg, record.args, record.exc_info = "Refused a request that was not valid HTTP.", (), None
     return True
 

@@ -74,6 +74,8 @@ async def test_once_prints_the_note_and_the_loop_of_a_fix_whatever_the_shell_has
     result, next_time = after.split("Later, another job fails")
     assert ("Proposed fix" in proposed, "Seen before" in proposed, "Recovered" in result) == (True, False, True)
     assert "Seen before: INC0010002" in next_time
+    stale = next_time.partition("A dashboard is stale")[2]
+    assert all(text in stale for text in ("ingest_payments failed", "revenue_dashboard is due", "restart by"))
     assert list(tmp_path.iterdir()) == []
 
 
