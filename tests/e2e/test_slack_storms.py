@@ -22,7 +22,7 @@ async def test_two_hundred_tickets_from_one_namenode_make_three_cards_at_most_an
     storm += [world.open_ticket(NAMENODE_DOWN, priority=str(1 + number % 4)) for number in range(100)]
     await world.start()
 
-    await world.slack.until(lambda: len(world.events("pipeline_completed")) == 201, 300)
+    await world.slack.until(lambda: world.rows("SELECT count(*) FROM runs WHERE status <> 'running'") == [(201,)], 150)
     await world.card_showing(unrelated, "No space left")
     cards = [card for card in world.slack.cards() if unrelated not in card.text]
     assert len(cards) <= 3
