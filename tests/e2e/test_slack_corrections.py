@@ -150,14 +150,18 @@ async def test_a_fix_follows_what_people_decide(world, airflow):
     await slack.submit(APPROVER, await world.form(APPROVER, card, CHANGE), {"downstream": "1"})
     await world.card_showing(number, f"<@{APPROVER}> changed downstream from yes to no")
     await slack.click(ON_CALL, card, RUN)
-    assert f"<@{APPROVER}>" in (await world.reply_showing(card, "Recovered")).text
-    recovered = as_text(await world.card_showing(number, "Recovered"))
-    assert "the card is unchanged" in await retriage(world, card, number)
-    assert as_text(card) == recovered
+    assert f"<@{APPROVER}>" in (await world.reply_showing(card, "changed downstream from yes to no")).text
     await slack.command(ON_CALL, f"search {number}")
     await world.told(ON_CALL, "changed downstream from yes to no")
+
+    number, card, _ = await failed_job("ledger_mended")
+    await slack.click(ON_CALL, card, RUN)
+    await world.reply_showing(card, "Recovered")
+    recovered = as_text(await world.card_showing(number, "Recovered:"))
+    assert "the card is unchanged" in await retriage(world, card, number)
+    assert as_text(card) == recovered
     page = await fetch(world, f"dashboard/runs/{shown_run(world, number)}")
-    assert all(part in page for part in (">recovered<", "changed downstream from yes to no", "<dt>Runbooks</dt>"))
+    assert all(part in page for part in (">recovered<", "Clear the failed task", "<dt>Runbooks</dt>"))
 
     # This comes last, since ARIA would follow the correction on the like incidents above.
     number, card, offered = await failed_job("ledger_rejected")
