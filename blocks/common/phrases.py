@@ -158,7 +158,7 @@ def short_path(path: str, limit: int = 44) -> str:
 
 def when(record: LogPattern, clock: Callable[[datetime], str] = "{:%H:%M:%S} UTC".format) -> str:
     """Its time, count and newness."""
-    time = clock(record.first_seen) if record.first_seen else "no timestamp"
+    time = clock(record.first_seen) if record.first_seen else ""
     count = f"×{record.count:,}" if record.count > 1 else ""
     spread = f" on {len(record.hosts)} hosts" if len(record.hosts) > 1 else ""
     return ", ".join(filter(None, [time, count + spread, _NOVELTY[record.novelty]]))

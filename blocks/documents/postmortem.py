@@ -107,8 +107,8 @@ def _cause(facts: Facts) -> list[str]:
 
 def _evidence(report: Report) -> list[str]:
     lines = [
-        f"{shortened(each.record.host, 60)}, {phrases.short_path(each.record.path)}, {phrases.when(each.record)}: "
-        f"{shortened(each.quote, 200)}"
+        f"{shortened(each.record.host, 60)}, {phrases.short_path(each.record.path)}, "
+        f"{phrases.when(each.record) or 'undated'}: {shortened(each.quote, 200)}"
         for each in (report.finding.citations[:3] if report.finding else ())
     ] or [f"{TO_FILL_IN} the evidence. No log line is cited for this cause."]
     return lines + [shortened(each, 220) for each in (phrases.coverage(report.evidence) if report.evidence else ())]

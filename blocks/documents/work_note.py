@@ -73,7 +73,8 @@ def _evidence(finding: Finding, report: Report, most: int) -> list[str]:
 
 def _quoted(citation: Citation) -> str:
     record = citation.record
-    source = f"{shortened(record.host, 80)}, {phrases.short_path(record.path, 80)}, {phrases.when(record)}"
+    facts = (shortened(record.host, 80), phrases.short_path(record.path, 80), phrases.when(record))
+    source = ", ".join(filter(None, facts))
     return f"- {source}\n  {shortened(citation.quote, 500)}"
 
 

@@ -23,7 +23,7 @@ def advice_lines(advice: Advice) -> list[Block]:
         lines.append(_impact(advice.impact))
     if advice.changes:
         change, others = advice.changes[0], len(advice.changes) - 1
-        began = f", {local_time(change.began_at)}" if change.began_at else ""
+        began = f", {local_time(change.began_at, 'day')}" if change.began_at else ""
         what = f"{linked(line(change.number, 30), change.url)} {line(change.title, 80)} on {line(change.ci, 50)}{began}"
         lines.append(f"Recent change (a lead, not a cause): {what}{f', and {others} more' if others else ''}")
     return [context("\n".join(lines))] if lines else []

@@ -71,7 +71,8 @@ def run_record(run: Run, truth: Truth | None = None) -> RunRecord:
 def _outcome(truth: Truth) -> Outcome | None:
     if truth.rejection:
         return "rejected"
-    return "approved" if truth.judgement or truth.note_of(truth.found.finding) else None
+    decided = (truth.judgement, truth.note_of(truth.found.finding))
+    return "approved" if any(each and each.run_id == truth.run_id for each in decided) else None
 
 
 def _given_cause(truth: Truth) -> GivenCause | None:

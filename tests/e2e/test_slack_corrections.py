@@ -158,7 +158,7 @@ async def test_a_fix_follows_what_people_decide(world, airflow):
     await slack.click(ON_CALL, card, RUN)
     await world.reply_showing(card, "Recovered")
     recovered = as_text(await world.card_showing(number, "Recovered:"))
-    assert "the card is unchanged" in await retriage(world, card, number)
+    assert "I looked again" in await retriage(world, card, number)
     assert as_text(card) == recovered
     page = await fetch(world, f"dashboard/runs/{shown_run(world, number)}")
     assert all(part in page for part in (">recovered<", "Clear the failed task", "<dt>Runbooks</dt>"))
