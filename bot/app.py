@@ -126,7 +126,7 @@ class _Bot:
         if self.mode == "autonomous":
             acknowledging = Acknowledging(store.acknowledgements, self.tickets, authority)
             lead(acknowledging.send_due, "incidents", "acknowledgements")
-        start_couriers(self.config, store.deliveries, store.runs, store.board, self.dispatcher)
+        start_couriers(self.config, store.deliveries, store.truths, store.board, self.dispatcher)
         return outbox
 
     async def start_workflows(self, replica: Replica | None) -> None:

@@ -17,7 +17,7 @@ from bot.settings.network import build_network
 from bot.wiring.notifiers import build_notifier
 from storage.repositories.board import Board
 from storage.repositories.deliveries import Audience, Deliveries, Delivery
-from storage.repositories.runs import Runs
+from storage.repositories.truths import Truths
 
 _SENDS_A_MINUTE = 60
 """Google Chat takes one message a second, and the others more."""
@@ -26,7 +26,9 @@ _LONGEST_SEND_SECONDS = 120
 _LISTED_EVERY_SECONDS = 60
 
 
-def start_couriers(config: Config, deliveries: Deliveries, runs: Runs, board: Board, dispatcher: Dispatcher) -> None:
+def start_couriers(
+    config: Config, deliveries: Deliveries, truths: Truths, board: Board, dispatcher: Dispatcher
+) -> None:
     entries = config.channels
 
     async def list_channels() -> float:
@@ -38,7 +40,7 @@ def start_couriers(config: Config, deliveries: Deliveries, runs: Runs, board: Bo
     dispatcher.lead(list_channels)
     for entry in entries:
         notifier = build_notifier(entry, entries, build_network(config.network), dispatcher.cleanup)
-        dispatcher.lead(Courier(entry.label, notifier, deliveries, runs, board).send_due, "deliveries", "posts")
+        dispatcher.lead(Courier(entry.label, notifier, deliveries, truths, board).send_due, "deliveries", "posts")
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,7 @@ class Courier(Sender[Delivery]):
     channel: str
     notifier: Notifier
     deliveries: Deliveries
-    runs: Runs
+    truths: Truths
     board: Board
     pace: Pace = field(default_factory=lambda: Pace(_SENDS_A_MINUTE, burst=1))
     longest_wait = 300
@@ -89,10 +91,12 @@ class Courier(Sender[Delivery]):
         await self.deliveries.end(item, "failed", str(error))
 
     async def _notification(self, delivery: Delivery) -> Notification:
-        run, entry = await self.runs.get(delivery.run_id), await self.board.entry(delivery.incident_number)
-        if run is None or entry is None:
+        truth, entry = await self.truths.of_run(delivery.run_id), await self.board.entry(delivery.incident_number)
+        if truth is None or entry is None:
             raise UpstreamError("rejected", "Its run is no longer in the database.")
         card = await self.board.entry(entry.under) if entry.placement == "folded" else entry
         url = f"https://slack.com/archives/{card.channel}/p{card.ts.replace('.', '')}" if card and card.ts else ""
         key = str(uuid.uuid5(uuid.NAMESPACE_OID, delivery.id))
-        return Notification(id=key, ticket=entry.ticket, report=run.report, card_url=url, is_update=delivery.is_update)
+        return Notification(
+            id=key, ticket=entry.ticket, report=truth.report, card_url=url, is_update=delivery.is_update
+        )

@@ -47,7 +47,7 @@ def config_of(**urls):
 async def leading(config, store, cleanup):
     listed = store.database.watch("channels")
     dispatcher = Dispatcher(store.database, cleanup, Lease(is_held=True))
-    start_couriers(config, store.deliveries, store.runs, store.board, dispatcher)
+    start_couriers(config, store.deliveries, store.truths, store.board, dispatcher)
     await listed.wait()
 
 
