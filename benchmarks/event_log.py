@@ -71,11 +71,13 @@ def main() -> None:
         tasks = write_long_log(real, log, int(float((sys.argv[1:] or [1000])[0]) * 1e6))
         print(f"{log.stat().st_size / 1e6:,.0f} MB, {tasks:,} tasks")
 
+        # A busy machine must lengthen the reading, and not cut it short.
+        (config := folder / "conf.yaml").write_text("scan: {most_seconds: 1800}")
+        environment = {**os.environ, "ARIA_DATA_DIR": scratch, "ARIA_CONFIG_PATH": str(config)}
+
         def triage() -> None:
             command = [sys.executable, "-m", "bot", "triage", "--json", "--no-llm", log]
-            with subprocess.Popen(
-                command, env={**os.environ, "ARIA_DATA_DIR": scratch}, stdout=subprocess.PIPE
-            ) as aria:
+            with subprocess.Popen(command, env=environment, stdout=subprocess.PIPE) as aria:
                 finding = json.load(aria.stdout)["data"]["classification"]
                 _, _, usage = os.wait4(aria.pid, 0)
             assert "Only a part was read" not in str(finding), finding
