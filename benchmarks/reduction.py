@@ -15,8 +15,8 @@ from pathlib import Path
 from drain3 import TemplateMiner
 from drain3.template_miner_config import TemplateMinerConfig
 
+from agents.extractor.knowledge import knowledge_for
 from agents.models import Target, Window
-from agents.signatures.catalogue import load_catalogue
 from benchmarks.support import evidence_from, seconds
 from connectors.logs.files import CopiedLogs
 
@@ -25,7 +25,7 @@ LONGER = 15
 
 
 def aria(folder: Path) -> float:
-    load_catalogue(())
+    knowledge_for(())
     return seconds(lambda: evidence_from(CopiedLogs({"host": folder}, {}), [Target(name="host")], Window()))
 
 

@@ -96,7 +96,7 @@ class _ChunkFolder:
         if not tallies:
             return
         spread = range(start, end, min(_LINES_A_SAMPLE, (end - start) // 3 + 1))
-        is_one, period = self._one_period(periods, [tallies[0].first, *spread, end - 1])
+        is_one, period = self._one_period(periods, [tallies[0][2], *spread, end - 1])
         # Each shape is looked at too, so that a rare line is not lost for being out of order.
         if is_one and self._one_period(periods, [line for each in tallies for line in each[2:]]) == (True, period):
             self._ranges[period].append((start, end))
@@ -117,7 +117,7 @@ class _ChunkFolder:
         return not is_near_edge and (period == Period.WINDOW or None not in times), period
 
     def _add_baseline(self, period: Period, tallies: Sequence[Tally]) -> None:
-        began = self._time_of(tallies[0].first) if period == Period.BEFORE else None
+        began = self._time_of(tallies[0][2]) if period == Period.BEFORE else None
         self._table.note_baseline(self._chunk.place[0], began)
         for shape, count, _, _ in tallies:
             self._table.baseline[period][self._knowledge.patterns[shape]] += count * self._chunk.stands_for
@@ -125,10 +125,9 @@ class _ChunkFolder:
     def _add_window(self, lines: Numbers, tallies: Sequence[Tally]) -> None:
         table, place, records = self._table, self._chunk.place, self._records
         table.window_lines += len(lines)
-        table.note_start(place, self._time_of(tallies[0].first))
-        for tally in tallies:
-            shape, count, first, last = tally
-            pattern, meaning = self._knowledge.patterns[shape], self._knowledge.meaning(records, tally)
+        table.note_start(place, self._time_of(tallies[0][2]))
+        for shape, count, first, last in tallies:
+            pattern, meaning = self._knowledge.patterns[shape], self._knowledge.meaning(records, first)
             if meaning.is_telling:
                 sighting = Sighting(self._text(first), count, self._time_of(first), self._time_of(last), meaning.weight)
                 sighting.template = self._knowledge.templates[shape]
@@ -139,7 +138,7 @@ class _ChunkFolder:
                 table.routine_counts[pattern] += count
                 if pattern not in table.routine and (text := self._text(first)):
                     table.routine[pattern] = (place, _opening(text, _LONGEST_ROUTINE), self._time_of(first))
-        self._add_extents(lines[records.codes[lines] != 0])
+        self._add_extents(lines.compress(records.codes.take(lines) != 0))
 
     def _add_extents(self, heads: Numbers) -> None:
         def line(number: int) -> bytes:
@@ -157,11 +156,11 @@ class _ChunkFolder:
         records = self._records
         if records.stamp_of(record) or self._chunk.period is not None or records.stamped_around(record)[1] is not None:
             return False
-        later = [each for each in self._tallies if each.last > record and each.records >= _LATER_STARTS]
+        later = [(count, shape, last) for shape, count, _, last in self._tallies if last > record and count >= _LATER_STARTS]
         repeats = {
-            each.shape: records.shapes.count(each.shape, record)
-            for each in sorted(later, key=lambda each: -each.records)[:20]
-            if not self._knowledge.meaning(records, each).weight
+            shape: records.shapes.count(shape, record)
+            for _, shape, last in sorted(later, key=lambda each: (-each[0], each[2]))[:20]
+            if not self._knowledge.meaning(records, last).weight
         }
         rounds = sorted(repeats.values(), reverse=True)
         has_restarted = repeats.get(records.shapes[0], 0) >= _LATER_STARTS and len(rounds) > 1

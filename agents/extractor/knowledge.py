@@ -3,16 +3,13 @@
 from functools import cache
 from typing import NamedTuple
 
-import numpy as np
-
 from agents.extractor.measures import Measures
 from agents.extractor.records import MORE, Alphabet, Records, Tally
 from agents.extractor.setting_dumps import without_settings
 from agents.extractor.templates import CODE, pattern_id, twin_id, without_frames
-from agents.extractor.thresholds import Thresholds, crossed
+from agents.extractor.thresholds import Threshold, Thresholds, crossed
 from agents.signatures.catalogue import SiteFiles, load_catalogue
 from agents.signatures.reading import read_record
-from agents.signatures.schema import Signature
 
 
 class Meaning(NamedTuple):
@@ -26,7 +23,7 @@ class Meaning(NamedTuple):
 class _Numbers(NamedTuple):
     """How the numbers in a shape of record change its meaning."""
 
-    thresholds: tuple[Signature, ...]
+    thresholds: tuple[Threshold, ...]
     variants: dict[bytes, str]
     """The character for each message that has been met."""
 
@@ -44,7 +41,7 @@ class Knowledge:
         if self._alphabet.is_full:
             self._forget()
         records = Records(data, self._alphabet)
-        tallies = records.tally(lines := np.arange(len(records)))
+        tallies = records.tally()
         variants: dict[int, str] = {}
         for shape, _, first, _ in tallies:
             if shape not in self.patterns:
@@ -56,13 +53,13 @@ class Knowledge:
         if not variants:
             return records, tallies
         records.respell(variants)
-        return records, records.tally(lines)
+        return records, records.tally()
 
-    def meaning(self, records: Records, tally: Tally) -> Meaning:
+    def meaning(self, records: Records, record: int) -> Meaning:
         """Only records in the window are worth the signatures' time."""
-        pattern = self.patterns[tally.shape]
+        pattern = self.patterns[records.shapes[record]]
         if (meaning := self._meanings.get(pattern)) is None:
-            meaning = self._meanings[pattern] = self._read(without_frames(records.text(tally.first)))
+            meaning = self._meanings[pattern] = self._read(without_frames(records.text(record)))
         return meaning
 
     def _read(self, record: bytes) -> Meaning:
@@ -104,7 +101,7 @@ class Knowledge:
         """These two are by shape. Twins on either side of a threshold are two patterns with one template."""
         self._numbers: dict[str, _Numbers] = {}
         self._room = _VARIANT_BYTES
-        self._thresholds_of: dict[str, tuple[Signature, ...]] = {}
+        self._thresholds_of: dict[str, tuple[Threshold, ...]] = {}
         self._meanings: dict[str, Meaning] = {}
         """These two are by pattern."""
 

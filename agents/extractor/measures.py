@@ -1,10 +1,10 @@
 """Finds the lines with the lowest and the highest of each number that a pattern holds, a whole chunk at a time."""
 
 import re
-from collections.abc import Iterator
-from typing import NamedTuple
+from collections.abc import Iterable
 
 import numpy as np
+from numpy.typing import NDArray
 
 from agents.extractor.records import Numbers, Records
 
@@ -19,14 +19,8 @@ _LEAD = re.compile(rb"(?:[\]\s|-]*(?:[A-Z]{4,8}\b|\[[^\]]*\]))*")
 _ZEROS = bytes.maketrans(b"123456789", b"0" * 9)
 
 
-class Range(NamedTuple):
-    shape: str
-    measure: int
-    """Which of the line's numbers, from 0."""
-    low: float
-    low_line: int
-    high: float
-    high_line: int
+Range = tuple[str, int, float, int, float, int]
+"""A shape, which of its numbers from 0, the lowest value and its line, and the highest and its line."""
 
 
 class Measures:
@@ -39,47 +33,54 @@ class Measures:
         self._forms: dict[bytes, int] = {}
         self._place_values = np.zeros((0, _WIDTH))
 
-    def ranges(self, records: Records, heads: Numbers) -> Iterator[Range]:
+    def ranges(self, records: Records, heads: Numbers) -> Iterable[Range]:
         """Over the first lines of these records."""
-        layouts = records.layouts[heads]
-        self._learn(records, heads, layouts)
-        counts = self._counts[layouts]
+        layouts = records.layouts.take(heads)
+        counts = self._learn(records, heads, layouts)
         if not (total := int(counts.sum())):
-            return
-        lines = heads.repeat(counts)
-        measures = np.arange(total) - (counts.cumsum() - counts).repeat(counts)
-        column, form = self._columns.reshape(-1, 2).take(layouts.repeat(counts) * MOST_MEASURES + measures, 0).T
-        values = self._values(records, records.offsets[lines] + column, form)
-        keys = records.codes[lines] * MOST_MEASURES + measures
-        found = np.flatnonzero(counted := np.bincount(keys))
-        counted[found] = np.arange(len(found))
-        keys, ends = counted[keys], []
+            return ()
+        owners = np.arange(len(heads)).repeat(counts)
+        lines, measures = heads.take(owners), np.arange(total) - (counts.cumsum() - counts).take(owners)
+        column, form = self._columns.reshape(-1, 2).take(layouts.take(owners) * MOST_MEASURES + measures, 0).T
+        values = self._values(records.data, records.offsets.take(lines) + column, form)
+        keys = records.codes.take(lines) * MOST_MEASURES + measures
+        is_found = np.zeros(keys.max() + 1, bool)
+        is_found.put(keys, True)
+        found, ends = is_found.nonzero()[0], []
+        best, where = np.empty(len(is_found)), np.empty(len(is_found), np.intp)
         for choose, start in ((np.minimum, np.inf), (np.maximum, -np.inf)):
-            choose.at(best := np.full(len(found), start), keys, values)
-            holders = np.flatnonzero(values == best[keys])[::-1]
-            where = np.empty_like(found)
-            where[keys[holders]] = lines[holders]
-            ends += [best.tolist(), where.tolist()]
+            best[found] = start
+            choose.at(best, keys, values)
+            holders = (values == best.take(keys)).nonzero()[0][::-1]
+            where.put(keys.take(holders), lines.take(holders))
+            ends += [best[found].tolist(), where[found].tolist()]
         shapes, numbers = np.divmod(found, MOST_MEASURES)
-        yield from map(Range, map(chr, shapes.tolist()), numbers.tolist(), *ends)
+        return zip(map(chr, shapes.tolist()), numbers.tolist(), *ends, strict=True)
 
-    def _values(self, records: Records, starts: Numbers, forms: Numbers) -> "np.typing.NDArray[np.float64]":
-        digits = np.concatenate((records.digits, np.zeros(_WIDTH, np.uint8)))
-        windows = np.ndarray(len(records.digits), f"V{_WIDTH}", digits, strides=(1,))
-        rows = windows[starts].view(np.uint8).reshape(-1, _WIDTH)
-        return np.einsum("ij,ij->i", rows.astype(float), self._place_values.take(forms, 0))  # type: ignore[no-any-return]
+    def _values(self, data: bytes, starts: Numbers, forms: Numbers) -> NDArray[np.float64]:
+        """Whatever follows a number in its row of bytes has a place value of 0."""
+        last_whole = len(data := data.ljust(_WIDTH)) - _WIDTH
+        windows = np.ndarray(last_whole + 1, f"V{_WIDTH}", data, strides=(1,))
+        rows = windows[np.minimum(starts, last_whole)].view(np.uint8).reshape(-1, _WIDTH)
+        for row in (starts > last_whole).nonzero()[0].tolist():
+            rows[row] = list(data[starts[row] :].ljust(_WIDTH))
+        rows &= 15
+        return np.vecdot(rows.astype(float), self._place_values.take(forms, 0))  # type: ignore[no-any-return]
 
-    def _learn(self, records: Records, heads: Numbers, layouts: Numbers) -> None:
+    def _learn(self, records: Records, heads: Numbers, layouts: Numbers) -> Numbers:
+        """How many numbers each line has."""
         if (more := int(layouts.max(initial=-1)) + 1 - len(self._counts)) > 0:
             self._counts = np.concatenate((self._counts, np.full(more + 256, -1)))
             self._columns = np.concatenate((self._columns, np.zeros((more + 256, MOST_MEASURES, 2), np.int16)))
-        is_new = self._counts[layouts] < 0
+        if not (is_new := (counts := self._counts.take(layouts)) < 0).any():
+            return counts
         for layout, head in dict(zip(layouts[is_new].tolist(), heads[is_new].tolist(), strict=True)).items():
             line = records.line(head)[:_LONGEST_READ]
             numbers = list(_MEASURE.finditer(line, _message_start(line, records, head)))[:MOST_MEASURES]
             self._counts[layout] = len(numbers)
             for index, number in enumerate(numbers):
                 self._columns[layout, index] = number.start(), self._form(number[0].translate(_ZEROS))
+        return self._counts.take(layouts)
 
     def _form(self, zeroed: bytes) -> int:
         if zeroed not in self._forms:

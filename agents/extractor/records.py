@@ -9,8 +9,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import cached_property
-from itertools import count
-from typing import NamedTuple
+from itertools import chain, count, islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -40,15 +39,14 @@ _REST_OF_RECORD = re.compile(rf"{MORE}*")
 _MOST_SHAPES = 20_000
 _MOST_LAYOUTS = 50_000
 _MOST_BYTES = 12 << 20
+_ZERO, _TEN = np.uint8(ord("0")), np.uint8(10)
+_BLOCK = 96 << 10
 _TELLING_LENGTH = 12
 """A shorter shape says too little, so its layout stands for it: a bare stamp and a row of numbers can share one."""
 
 
-class Tally(NamedTuple):
-    shape: str
-    records: int
-    first: int
-    last: int
+Tally = tuple[str, int, int, int]
+"""A shape, how many records have it, and the first and the last of them."""
 
 
 class Alphabet(dict[bytes | str, str]):
@@ -61,6 +59,7 @@ class Alphabet(dict[bytes | str, str]):
         self.stamp_kinds = bytearray(UNSTAMPED.encode())
         self._layouts: defaultdict[bytes, int] = defaultdict(count().__next__)
         self._shape_of_layout = np.zeros(0, np.intp)
+        self._length_of_layout = np.zeros(0, np.intp)
         self._bytes_held = 0
 
     def __missing__(self, shape: bytes | str) -> str:
@@ -75,15 +74,22 @@ class Alphabet(dict[bytes | str, str]):
     def is_full(self) -> bool:
         return len(self) > _MOST_SHAPES or len(self._layouts) > _MOST_LAYOUTS or self._bytes_held > _MOST_BYTES
 
-    def spell(self, zeroed: bytes, records: "Records") -> tuple[Numbers, Numbers]:
-        """The number of each line's layout, and of its shape."""
-        known = len(self._layouts)
-        layouts = np.fromiter(map(self._layouts.__getitem__, io.BytesIO(zeroed)), np.intp, len(records))
-        if len(self._layouts) > known:
-            _, firsts = np.unique(layouts[new := np.flatnonzero(layouts >= known)], return_index=True)
-            shapes = [self._shape_of(records.line(line)) for line in new[firsts].tolist()]
+    def spell(self, data: bytes) -> tuple[Numbers, Numbers, Numbers]:
+        """The number of each line's layout and of its shape, and where each line starts and the last one ends."""
+        known, lines = len(self._layouts), chain.from_iterable(map(io.BytesIO, _zeroed(data)))
+        layouts = np.fromiter(map(self._layouts.__getitem__, lines), np.intp)
+        if new := len(self._layouts) - known:
+            lengths = list(map(len, islice(reversed(self._layouts), new)))
+            self._length_of_layout = np.append(self._length_of_layout, lengths[::-1])
+        offsets = np.zeros(len(layouts) + 1, np.intp)
+        self._length_of_layout.take(layouts).cumsum(out=offsets[1:])
+        if new:
+            lines_of_new = np.flatnonzero(layouts >= known)
+            firsts = lines_of_new[np.unique(layouts[lines_of_new], return_index=True)[1]]
+            spans = zip(offsets[firsts].tolist(), offsets[firsts + 1].tolist(), strict=True)
+            shapes = [self._shape_of(data[start : end - 1]) for start, end in spans]
             self._shape_of_layout = np.append(self._shape_of_layout, shapes)
-        return layouts, self._shape_of_layout[layouts]
+        return layouts, self._shape_of_layout.take(layouts), offsets
 
     def _shape_of(self, line: bytes) -> int:
         self._bytes_held += len(line)
@@ -105,13 +111,7 @@ class Records:
         data = clean(data)
         self.data = data if data.endswith(b"\n") or not data else data + b"\n"
         self._alphabet = alphabet
-        text = np.frombuffer(self.data, np.uint8)
-        self.offsets = np.concatenate(([0], np.flatnonzero(text == ord("\n")) + 1))
-        """Where each line starts, and then where the last one ends."""
-        self.digits = text - ord("0")
-        """The value of each digit, and 0 for any other byte."""
-        self.digits *= (self.digits < 10).view(np.uint8)
-        self.layouts, self._line_shapes = alphabet.spell((text - self.digits).tobytes(), self)
+        self.layouts, self._line_shapes, self.offsets = alphabet.spell(self.data)
         self.line_shapes = _spelt(self._line_shapes)
         pieces = []
         kinds = _TRACEBACK_UNDER_HEAD.sub(self._traceback_kind, self._letters(alphabet.kinds))
@@ -148,18 +148,19 @@ class Records:
         return iter(np.flatnonzero(self.codes).tolist())
 
     def of_shape(self, shape: str) -> list[int]:
-        return np.flatnonzero(self.codes == ord(shape)).tolist()
+        return (self.codes == ord(shape)).nonzero()[0].tolist()
 
-    def tally(self, lines: Numbers) -> list[Tally]:
+    def tally(self, lines: Numbers | None = None) -> list[Tally]:
         """Each shape of record that starts on one of these lines, in the order in which they first come."""
-        lines = lines[self.codes[lines] != 0]
-        counts = np.bincount(codes := self.codes[lines])
+        codes, lines = (self.codes, np.arange(len(self))) if lines is None else (self.codes.take(lines), lines)
+        counts = np.bincount(codes)
         first, last = np.empty_like(counts), np.empty_like(counts)
-        first[codes[::-1]], last[codes] = lines[::-1], lines
-        found = np.flatnonzero(counts)
-        found = found[np.argsort(first[found])]
+        first.put(codes[::-1], lines[::-1])
+        last.put(codes, lines)
+        found = (counts[1:] > 0).nonzero()[0] + 1
+        found = found[first[found].argsort()]
         columns = counts[found].tolist(), first[found].tolist(), last[found].tolist()
-        return list(map(Tally, map(chr, found.tolist()), *columns))
+        return list(zip(map(chr, found.tolist()), *columns, strict=True))
 
     def respell(self, shapes: dict[int, str]) -> None:
         self.codes[list(shapes)] = list(map(ord, shapes.values()))
@@ -192,11 +193,22 @@ class Records:
         return np.flatnonzero(np.frombuffer(self.stamp_kinds.encode(), np.uint8) != ord(UNSTAMPED))
 
     def _letters(self, of_shape: bytearray) -> str:
-        return np.frombuffer(bytes(of_shape), np.uint8)[self._line_shapes].tobytes().decode()
+        return np.frombuffer(bytes(of_shape), np.uint8).take(self._line_shapes).tobytes().decode()
 
     def _traceback_kind(self, traceback: re.Match[str]) -> str:
         """A traceback belongs to the error above it, but not to whatever routine line happens to be there."""
         return "t" if alarm_of(self.line(traceback.start() - 1)[:300].decode(errors="replace")) else "u"
+
+
+def _zeroed(data: bytes) -> Iterator[bytes]:
+    """Whole lines with zeros for their digits, in blocks that fit the processor's cache."""
+    whole, start = np.frombuffer(data, np.uint8), 0
+    while start < len(data):
+        end = data.find(b"\n", start + _BLOCK) + 1 or len(data)
+        digits = (text := whole[start:end]) - _ZERO
+        digits *= (digits < _TEN).view(np.uint8)
+        yield np.subtract(text, digits, out=digits).tobytes()
+        start = end
 
 
 def _spelt(codes: Numbers) -> str:

@@ -13,31 +13,30 @@ _WORD = re.compile(r"[a-z]{3,}")
 _LONGEST_READ = 20_000
 
 
+Threshold = tuple[Signature, str]
+"""With the one of its expressions that depends on numbers."""
+
+
 class Thresholds:
     def __init__(self, catalogue: Catalogue) -> None:
         self._index = PhraseIndex(
-            (_for_any_digits(expression), signature)
+            (_for_any_digits(expression), (signature, expression))
             for signature in catalogue.signatures
-            for expression in signature.match
-            if any(map(_depends_on_numbers, (expression, *signature.unless)))
+            for expression in (*signature.match, *signature.unless)
+            if _depends_on_numbers(expression)
         )
 
-    def bearing_on(self, record: bytes) -> tuple[Signature, ...]:
+    def bearing_on(self, record: bytes) -> tuple[Threshold, ...]:
         """Those that might match this record if its numbers were other."""
         lowered = _lowered(record)
-        found = {each.id: each for phrase, each in self._index.candidates(lowered) if _is_telling(phrase, lowered)}
+        found = {each[1]: each for phrase, each in self._index.candidates(lowered) if _is_telling(phrase, lowered)}
         return tuple(found.values())
 
 
-def crossed(signatures: Sequence[Signature], record: bytes) -> str:
-    """The ids of those that match."""
-    lowered = _lowered(record) if signatures else ""
-    return " ".join(
-        each.id
-        for each in signatures
-        if any(each.regex(expression).search(lowered) for expression in each.match)
-        and not any(each.regex(expression).search(lowered) for expression in each.unless)
-    )
+def crossed(thresholds: Sequence[Threshold], record: bytes) -> str:
+    """The ids of the signatures whose expressions match."""
+    lowered = _lowered(record) if thresholds else ""
+    return " ".join(each.id for each, expression in thresholds if each.regex(expression).search(lowered))
 
 
 def _lowered(record: bytes) -> str:

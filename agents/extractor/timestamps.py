@@ -38,6 +38,7 @@ FORMS = tuple(
         _TIME,
     )
 )
+_PLACES = {form.pattern: (form.groupindex.get("second", 0), form.groupindex.get("fraction", 0)) for form in FORMS}
 _CANDIDATE = re.compile(rb"(?<![\w.])(?:[IWEF](?=\d{4})|(?=\d|[A-Z][a-z]{2,8},? +(?:\d|[A-Z][a-z]{2} )))")
 _TIME_KEY = rb"(?:@?timestamp|@?time(?:Millis|Generated|_local)?|ts|asctime|date(?:time)?|eventTime|\$date)"
 _KEYED = re.compile(rb"""(?i)(?:[{,]\s*"%b" ?:|(?:^|\s|<msg )"?%b"? ?[=:]) *["']?""" % (_TIME_KEY, _TIME_KEY))
@@ -109,22 +110,22 @@ class Clock:
         return zone_named(self.zone_name)
 
     @cached_property
-    def _minutes(self) -> dict[tuple[bytes, bytes | None, bytes | None], float | None]:
+    def _minutes(self) -> dict[tuple[bytes, bytes], float | None]:
         return {}
 
     def read(self, line: bytes, hint: Stamp | None = None) -> float | None:
         """`hint` is where the stamp stood in a similar line."""
         if (hit := stamp_match(line, hint)) is None:
             return None
-        parts = hit.groupdict()
-        fraction = float(b"0." + digits) if (digits := parts.get("fraction")) else 0.0
-        if epoch := parts.get("epoch"):
-            return int(epoch) + fraction
-        key = (line[hit.start() : hit.end("minute")] + (parts.get("year") or b""), parts.get("half"), parts.get("zone"))
-        if key not in self._minutes:
-            self._minutes[key] = self._minute(parts)
-        minute = self._minutes[key]
-        return None if minute is None else minute + int(parts["second"]) + fraction
+        second, fraction = _PLACES[hit.re.pattern]
+        part = float(b"0." + digits) if (digits := fraction and hit[fraction]) else 0.0
+        if not second:
+            return int(hit["epoch"]) + part
+        # All of the stamp but its seconds.
+        key = line[hit.start() : hit.start(second)], line[hit.end(fraction if digits else second) : hit.end()]
+        if (minute := self._minutes.get(key, 0.0)) == 0.0:
+            minute = self._minutes[key] = self._minute(hit.groupdict())
+        return None if minute is None else minute + int(hit[second]) + part
 
     def time_of_day(self, line: bytes, hint: Stamp | None = None) -> float | None:
         """Seconds since midnight, for a stamp with no date."""
