@@ -1,14 +1,17 @@
-"""Bytes to ranked patterns, against Drain3 and grep on the same logs.
+"""Bytes to ranked patterns with their numbers, against Drain3 and grep on the same logs, in CPU time.
 
 python -m benchmarks.reduction FOLDER
 """
 
 import gzip
+import math
 import multiprocessing
+import os
 import statistics
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor
 from pathlib import Path
 
@@ -17,16 +20,27 @@ from drain3.template_miner_config import TemplateMinerConfig
 
 from agents.extractor.knowledge import knowledge_for
 from agents.models import Target, Window
-from benchmarks.support import evidence_from, seconds
+from benchmarks.support import evidence_from
 from connectors.logs.files import CopiedLogs
 
 REPEATS = 3
-LONGER = 15
+LINES = 1_000_000
+
+
+def cpu_seconds(work: Callable[[], object]) -> float:
+    began = sum(os.times()[:4])
+    work()
+    return max(sum(os.times()[:4]) - began, 0.01)
+
+
+def scan(folder: Path) -> None:
+    evidence_from(CopiedLogs({"host": folder}, {}), [Target(name="host")], Window())
 
 
 def aria(folder: Path) -> float:
+    """The signatures are loaded, as in a worker that is ready, but none is compiled and no line has been seen."""
     knowledge_for(())
-    return seconds(lambda: evidence_from(CopiedLogs({"host": folder}, {}), [Target(name="host")], Window()))
+    return cpu_seconds(lambda: scan(folder))
 
 
 def drain3(folder: Path) -> float:
@@ -37,12 +51,12 @@ def drain3(folder: Path) -> float:
             for line in path.read_text(errors="replace").splitlines():
                 miner.add_log_message(line)
 
-    return seconds(mine)
+    return cpu_seconds(mine)
 
 
 def grep(folder: Path) -> float:
     command = ["grep", "-ciE", "error|warn|exception", *folder.iterdir()]
-    return seconds(lambda: subprocess.run(command, capture_output=True, check=False))
+    return cpu_seconds(lambda: subprocess.run(command, capture_output=True, check=False))
 
 
 def compare(folder: Path) -> None:
@@ -53,19 +67,21 @@ def compare(folder: Path) -> None:
         for _ in range(REPEATS):
             for tool in (drain3, aria, grep):
                 timings[tool.__name__].append(pool.submit(tool, folder).result())
-    print(f"{lines:,} lines; the median of {REPEATS}")
+    print(f"{lines:,} lines in {len(list(folder.iterdir())):,} files; the median of {REPEATS}")
     for name, times in timings.items():
         took = statistics.median(times)
         print(f"  {name:8}{lines / took:>12,.0f} lines/s{statistics.median(timings['drain3']) / took:8.1f} x Drain3")
 
 
 def main(source: Path) -> None:
-    """As they are, where the cost of meeting each pattern dominates; and each file many times as long."""
-    for copies in (1, LONGER):
+    """As they are, where meeting each pattern dominates; then a million lines, in as many files and in a few."""
+    paths = sorted(source.rglob("*.log*"))
+    logs = [gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes() for path in paths]
+    copies = math.ceil(LINES / sum(log.count(b"\n") for log in logs))
+    for files in (logs, (log * copies for log in logs), [b"".join(logs)] * copies):
         with tempfile.TemporaryDirectory() as folder:
-            for number, path in enumerate(sorted(source.rglob("*.log*"))):
-                data = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
-                Path(folder, f"{number}.log").write_bytes(data * copies)
+            for number, log in enumerate(files):
+                Path(folder, f"{number}.log").write_bytes(log)
             compare(Path(folder))
 
 

@@ -22,8 +22,9 @@ def was_caught(sighting: Sighting, reading: Reading) -> bool:
         sighting.lines_after >= _LINES_OF_PROGRESS
         and sighting.count <= _MOST_REPEATS
         and not reading.milestone
-        and _EXCEPTION.search(sighting.example) is not None
+        and (b"Exception" in sighting.example or b"Error" in sighting.example)
         and level_of(sighting.example.decode(errors="replace")) in _CALM_LEVELS
+        and _EXCEPTION.search(sighting.example) is not None
     )
 
 

@@ -2,7 +2,8 @@
 
 import io
 from collections.abc import Iterator
-from functools import partial
+from contextlib import suppress
+from functools import lru_cache, partial
 from itertools import islice
 from typing import IO, Any
 
@@ -13,7 +14,7 @@ from agents.ports import UpstreamError
 MOST_EXPANSION = 250
 _ALWAYS_UNPACKED = 8 << 20
 _BLOCK = 1 << 16
-_LAST_STEP = 128
+_SHORT_STEP = 128
 _INPUT_STEP = 1 << 15
 
 
@@ -43,31 +44,47 @@ class _ShortReads(io.RawIOBase):
     read1 = io.RawIOBase.read
 
 
-def decompressed(file: IO[bytes]) -> Iterator[bytes]:
+def is_compressed(head: bytes) -> bool:
+    return _is_magic(head[:6])
+
+
+@lru_cache(maxsize=256)
+def _is_magic(start: bytes) -> bool:
+    return xopen(plain := io.BytesIO(start), "rb", threads=0) is not plain
+
+
+def decompressed(file: IO[bytes], block_bytes: int = _BLOCK) -> Iterator[bytes]:
     """What comes before a fault is given first."""
-    size, given, held = file.seek(0, io.SEEK_END), file.seek(0), list[bytes]()
+    given = 0
     try:
-        stream: io.BufferedIOBase = xopen(_ShortReads(file), "rb", threads=0)  # type: ignore[call-overload]
-        # The buffer that xopen puts around zstd would drop what it holds when the file ends in mid-frame.
-        wrapper = stream
-        if isinstance(raw := getattr(wrapper, "raw", None), io.BufferedIOBase):
-            stream = raw
-        while True:
-            # The read that meets the end of a cut file gives nothing, so the last ones are short.
-            step = _LAST_STEP if size - file.tell() <= 2 * _INPUT_STEP else _BLOCK
-            held.extend(islice(iter(partial(stream.read1, step), b""), _BLOCK // step))
-            if not held:
-                return
-            block, held = b"".join(held), []
+        for block in _blocks(file, block_bytes):
             yield block
             check_expansion(given := given + len(block), file.tell())
     except (UnreadableError, UpstreamError):
         raise
     except Exception as error:  # noqa: BLE001  Each format has errors of its own.
-        if held:
-            yield b"".join(held)
+        if rest := _up_to_the_fault(file, given, block_bytes):
+            yield rest
         fault = "was cut short" if isinstance(error, EOFError) else "damaged"
         raise UnreadableError(f"is compressed, and {fault}") from None
+
+
+def _blocks(file: IO[bytes], step: int, skipped: int = 0) -> Iterator[bytes]:
+    file.seek(0)
+    stream: io.BufferedIOBase = xopen(_ShortReads(file), "rb", threads=0)  # type: ignore[call-overload]
+    # The buffer that xopen puts around zstd would drop what it holds when the file ends in mid-frame.
+    read = raw.read1 if isinstance(raw := getattr(stream, "raw", None), io.BufferedIOBase) else stream.read1
+    while skipped and (block := read(min(skipped, _BLOCK))):
+        skipped -= len(block)
+    yield from iter(partial(read, step), b"")
+
+
+def _up_to_the_fault(file: IO[bytes], given: int, most: int) -> bytes:
+    """The read that meets a fault gives nothing, so that stretch is read again in short steps."""
+    held: list[bytes] = []
+    with suppress(Exception):
+        held.extend(islice(_blocks(file, _SHORT_STEP, given), most // _SHORT_STEP))
+    return b"".join(held)
 
 
 def check_expansion(unpacked: int, size: int) -> None:

@@ -8,7 +8,7 @@ from itertools import chain
 from typing import IO
 
 from agents.common.encodings import encoding_of
-from agents.extractor.compression import UnreadableError, decompressed
+from agents.extractor.compression import UnreadableError, decompressed, is_compressed
 from agents.extractor.lines import STAMPED, clean, form_of
 from agents.extractor.streams import pulled
 from agents.ports import LogFile
@@ -16,6 +16,7 @@ from agents.ports import LogFile
 CHUNK_BYTES = 2 << 20
 HEAD_BYTES = 4096
 _LONGEST_RECORD = 4 * CHUNK_BYTES
+_NOT_WORTH_A_THREAD = 16 << 10
 _HOLE = re.compile(rb"\0{8,}")
 
 
@@ -25,10 +26,7 @@ class NotTextError(UnreadableError):
 
 def is_seekable(head: bytes) -> bool:
     """Whether a file that starts so can be read as it is, from any offset."""
-    try:
-        return head.startswith(next(decompressed(io.BytesIO(head[:64])), b"")) and _encoding(head) == "utf_8"
-    except UnreadableError:
-        return False
+    return not is_compressed(head) and _encoding(head) == "utf_8"
 
 
 async def whole_records(file: LogFile, one_to_a_line: bool = False) -> AsyncIterator[bytes]:
@@ -38,7 +36,20 @@ async def whole_records(file: LogFile, one_to_a_line: bool = False) -> AsyncIter
         if is_seekable(data[:HEAD_BYTES]):
             yield data
             return
+        if file.size <= _NOT_WORTH_A_THREAD:
+            for chunk in chunks_of(io.BytesIO(data), one_to_a_line):
+                yield chunk
+            return
         file = LogFile.of_text(file.host, file.path, data)
+    elif is_seekable(await file.read(0, HEAD_BYTES)):
+        held = b""
+        for offset in range(0, file.size, CHUNK_BYTES):
+            held += await file.read(offset, min(CHUNK_BYTES, file.size - offset))
+            is_last = offset + CHUNK_BYTES >= file.size
+            if cut := len(held) if is_last else _last_record_start(held, 0 if one_to_a_line else 2000):
+                yield held[:cut]
+                held = held[cut:]
+        return
     async for chunk in pulled(file, lambda stream: chunks_of(stream, one_to_a_line)):
         yield chunk
 

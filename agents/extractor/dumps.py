@@ -23,7 +23,9 @@ _UNSAFE = re.compile(r"[^\w.@-]+", re.ASCII)
 
 def splitter_for(head: bytes) -> Splitter | None:
     """Of a file's first bytes, decompressed."""
-    return _journal_pieces if _JOURNAL.search(head) else _yarn_pieces if _YARN_START.search(head) else None
+    if b'"__' in head and _JOURNAL.search(head):
+        return _journal_pieces
+    return _yarn_pieces if b"Container: " in head and _YARN_START.search(head) else None
 
 
 def _journal_pieces(chunks: Iterator[bytes]) -> Iterator[Piece]:

@@ -4,14 +4,16 @@ Whatever is done for every line is done in C. Python runs once for each shape in
 """
 
 import math
+from bisect import bisect
 from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from agents.extractor.dating import Timeline
-from agents.extractor.knowledge import Knowledge, knowledge_for
+from agents.extractor.knowledge import UNEXAMINED, Knowledge, knowledge_for
 from agents.extractor.patterns import Extent, PatternTable, Place, Sighting
 from agents.extractor.periods import JITTER_SECONDS, Period, Periods
 from agents.extractor.records import Numbers, Tally
@@ -24,6 +26,7 @@ _LINES_A_SAMPLE = 400
 _SMALLEST_SPLIT = 60
 _LONGEST_ROUTINE = 4_000
 _LONGEST_EXTREME = 600
+_VARIED = 2_000
 _LATER_STARTS = 3
 _LATER_ROUNDS = 50
 
@@ -43,6 +46,8 @@ class Chunk:
     """When its last line was written, if that is known."""
     tracked: frozenset[str] = frozenset()
     """If there are any, all that is wanted is when these patterns were logged."""
+    is_hurried: bool = False
+    """The scan has met so many different lines that it can afford only those with an alarming word."""
 
 
 def fold(chunks: Sequence[Chunk], periods: Periods, site_files: SiteFiles = ()) -> PatternTable:
@@ -67,7 +72,8 @@ class _ChunkFolder:
         self._chunk = chunk
         self._table = table
         self._knowledge = knowledge
-        self._records, self._tallies = knowledge.split(chunk.data)
+        self._records, self._tallies = knowledge.split(chunk.data, chunk.is_hurried)
+        table.varied_lines += len(self._tallies) * (len(self._tallies) > _VARIED)
         self._time_of = Timeline(self._records, clock, chunk.written).at
         self._ranges: defaultdict[Period | None, list[tuple[int, int]]] = defaultdict(list)
 
@@ -134,6 +140,8 @@ class _ChunkFolder:
                 sighting.lines_after = len(records) - records.end_of(last)
                 sighting.is_of_earlier_run = self._is_of_earlier_run(last)
                 table.add(pattern, place, sighting)
+            elif pattern == UNEXAMINED:
+                table.unexamined_lines += count
             elif not meaning.is_false_alarm:
                 table.routine_counts[pattern] += count
                 if pattern not in table.routine and (text := self._text(first)):
@@ -156,15 +164,20 @@ class _ChunkFolder:
         records = self._records
         if records.stamp_of(record) or self._chunk.period is not None or records.stamped_around(record)[1] is not None:
             return False
-        later = [(count, shape, last) for shape, count, _, last in self._tallies if last > record and count >= _LATER_STARTS]
-        repeats = {
-            shape: records.shapes.count(shape, record)
-            for _, shape, last in sorted(later, key=lambda each: (-each[0], each[2]))[:20]
-            if not self._knowledge.meaning(records, last).weight
-        }
+        repeats = {shape: len(lines) - bisect(lines, record) for shape, lines in self._commonest_calm.items()}
         rounds = sorted(repeats.values(), reverse=True)
-        has_restarted = repeats.get(records.shapes[0], 0) >= _LATER_STARTS and len(rounds) > 1
+        has_restarted = repeats.get(records.shapes[0], 0) >= _LATER_STARTS and sum(rounds[1:2]) >= _LATER_STARTS
         return has_restarted or sum(rounds[1:2]) >= _LATER_ROUNDS or sum(rounds[:1]) >= 20 * _LATER_ROUNDS
+
+    @cached_property
+    def _commonest_calm(self) -> dict[str, list[int]]:
+        """The records of each of those shapes."""
+        records, commonest = self._records, sorted(self._tallies, key=lambda tally: -tally[1])[:20]
+        return {
+            shape: records.of_shape(shape)
+            for shape, count, first, _ in commonest
+            if count >= _LATER_STARTS and not self._knowledge.meaning(records, first).weight
+        }
 
     def _text(self, record: int) -> bytes:
         return without_frames(self._records.text(record)).strip(b"\n")

@@ -8,6 +8,7 @@ from agents.extractor.records import MORE, Alphabet, Records, Tally
 from agents.extractor.setting_dumps import without_settings
 from agents.extractor.templates import CODE, pattern_id, twin_id, without_frames
 from agents.extractor.thresholds import Threshold, Thresholds, crossed
+from agents.signatures.alarm import may_alarm
 from agents.signatures.catalogue import SiteFiles, load_catalogue
 from agents.signatures.reading import read_record
 
@@ -23,11 +24,14 @@ class Meaning(NamedTuple):
 class _Numbers(NamedTuple):
     """How the numbers in a shape of record change its meaning."""
 
+    has_codes: bool
     thresholds: tuple[Threshold, ...]
     variants: dict[bytes, str]
     """The character for each message that has been met."""
 
 
+UNEXAMINED = "unexamined"
+_MOST_PATTERNS = 40_000
 _VARIANT_BYTES = 4 << 20
 
 
@@ -35,21 +39,26 @@ class Knowledge:
     def __init__(self, site_files: SiteFiles) -> None:
         self._catalogue = load_catalogue(site_files)
         self._thresholds = Thresholds(self._catalogue)
+        self._thresholds_of: dict[str, tuple[Threshold, ...]] = {}
+        self._meanings: dict[str, Meaning] = {}
+        """These two are by pattern."""
         self._forget()
 
-    def split(self, data: bytes) -> tuple[Records, list[Tally]]:
+    def split(self, data: bytes, is_hurried: bool = False) -> tuple[Records, list[Tally]]:
+        """In a hurry, new shapes with no alarming word all count as the one pattern `UNEXAMINED`."""
         if self._alphabet.is_full:
             self._forget()
         records = Records(data, self._alphabet)
         tallies = records.tally()
         variants: dict[int, str] = {}
-        for shape, _, first, _ in tallies:
+        for shape, count, first, _ in tallies:
             if shape not in self.patterns:
+                if is_hurried and not may_alarm(records.text(first)):
+                    variants |= dict.fromkeys([first] if count == 1 else records.of_shape(shape), self._unexamined)
+                    continue
                 self._examine(shape, without_frames(records.text(first)))
             if numbers := self._numbers.get(shape):
-                variants |= {
-                    record: self._variant(shape, numbers, records, record) for record in records.of_shape(shape)
-                }
+                variants |= self._variants(shape, numbers, records)
         if not variants:
             return records, tallies
         records.respell(variants)
@@ -57,7 +66,8 @@ class Knowledge:
 
     def meaning(self, records: Records, record: int) -> Meaning:
         """Only records in the window are worth the signatures' time."""
-        pattern = self.patterns[records.shapes[record]]
+        if (pattern := self.patterns[records.shapes[record]]) == UNEXAMINED:
+            return Meaning(0, is_telling=False)
         if (meaning := self._meanings.get(pattern)) is None:
             meaning = self._meanings[pattern] = self._read(without_frames(records.text(record)))
         return meaning
@@ -74,8 +84,15 @@ class Knowledge:
         pattern = self.patterns[shape] = self.templates[shape] = pattern_id(text)
         if (thresholds := self._thresholds_of.get(pattern)) is None:
             thresholds = self._thresholds_of[pattern] = self._thresholds.bearing_on(text)
-        if thresholds or CODE.search(text):
-            self._numbers[shape] = _Numbers(thresholds, {})
+        if (has_codes := CODE.search(text) is not None) or thresholds:
+            self._numbers[shape] = _Numbers(has_codes, thresholds, {})
+
+    def _variants(self, shape: str, numbers: _Numbers, records: Records) -> dict[int, str]:
+        found = records.of_shape(shape)
+        # Mostly no record crosses any threshold, and one search of them all shows that.
+        if not (numbers.has_codes or crossed(numbers.thresholds, b"\n".join(map(records.text, found)))):
+            return {}
+        return {record: self._variant(shape, numbers, records, record) for record in found}
 
     def _variant(self, shape: str, numbers: _Numbers, records: Records, record: int) -> str:
         """Records with different codes, or on different sides of a signature's threshold, are different patterns."""
@@ -101,9 +118,11 @@ class Knowledge:
         """These two are by shape. Twins on either side of a threshold are two patterns with one template."""
         self._numbers: dict[str, _Numbers] = {}
         self._room = _VARIANT_BYTES
-        self._thresholds_of: dict[str, tuple[Threshold, ...]] = {}
-        self._meanings: dict[str, Meaning] = {}
-        """These two are by pattern."""
+        self._unexamined = self._alphabet[MORE + UNEXAMINED]
+        self.patterns[self._unexamined] = self.templates[self._unexamined] = UNEXAMINED
+        if len(self._thresholds_of) + len(self._meanings) > _MOST_PATTERNS:
+            self._thresholds_of.clear()
+            self._meanings.clear()
 
 
 knowledge_for = cache(Knowledge)

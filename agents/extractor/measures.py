@@ -10,6 +10,7 @@ from agents.extractor.records import Numbers, Records
 
 MOST_MEASURES = 6
 _WIDTH = 16
+_ROWS_IN_CACHE = 768
 _LONGEST_READ = 1_000
 # A number that stands alone or has a unit, and not part of an id, an address, a version or a time.
 _MEASURE = re.compile(
@@ -65,7 +66,10 @@ class Measures:
         for row in (starts > last_whole).nonzero()[0].tolist():
             rows[row] = list(data[starts[row] :].ljust(_WIDTH))
         rows &= 15
-        return np.vecdot(rows.astype(float), self._place_values.take(forms, 0))  # type: ignore[no-any-return]
+        values = np.empty(len(rows))
+        for block in (slice(start, start + _ROWS_IN_CACHE) for start in range(0, len(rows), _ROWS_IN_CACHE)):
+            np.vecdot(rows[block].astype(float), self._place_values.take(forms[block], 0), out=values[block])
+        return values
 
     def _learn(self, records: Records, heads: Numbers, layouts: Numbers) -> Numbers:
         """How many numbers each line has."""

@@ -88,6 +88,9 @@ class PatternTable:
     """For each template and each of its numbers, within the window."""
     stretches: dict[str, list[Stretch]] = field(default_factory=dict)
     """When each of the causes that predate the window was logged."""
+    varied_lines: int = 0
+    """In chunks where thousands of lines all differ. Each of those costs what a pattern does."""
+    unexamined_lines: int = 0
     dropped_patterns: int = 0
     """Those that there was no room for, and that might have been the cause."""
     _example_bytes: int = 0
@@ -130,6 +133,8 @@ class PatternTable:
                 self.extents[key] = known.widened(extent) if known else extent
         for pattern_id, stretches in other.stretches.items():
             self.stretches.setdefault(pattern_id, []).extend(stretches)
+        self.varied_lines += other.varied_lines
+        self.unexamined_lines += other.unexamined_lines
         self.dropped_patterns += other.dropped_patterns
         if len(self.sightings) > MOST_SIGHTINGS or self._example_bytes > MOST_EXAMPLE_BYTES:
             self._shrink()

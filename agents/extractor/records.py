@@ -36,6 +36,7 @@ _RECORD = re.compile(
 )
 _TRACEBACK_UNDER_HEAD = re.compile(r"t(?<=St)")
 _REST_OF_RECORD = re.compile(rf"{MORE}*")
+_HEX_ID = re.compile(rb"[ =:/\"(\[](?:[0-9a-f]{8}-[0-9a-f-]{27}|(?=\d*[a-f])(?=[a-f]*\d)[0-9a-f]{8,})\b")
 _MOST_SHAPES = 20_000
 _MOST_LAYOUTS = 50_000
 _MOST_BYTES = 12 << 20
@@ -95,6 +96,8 @@ class Alphabet(dict[bytes | str, str]):
         self._bytes_held += len(line)
         if len(shape := line.translate(None, DIGITS)) < _TELLING_LENGTH:
             shape = re.sub(rb"\d", b"0", line)
+        elif shape not in self:
+            shape = _HEX_ID.sub(_without_id, line).translate(None, DIGITS)
         is_new, number = shape not in self, ord(self[shape])
         if is_new:
             form = form_of(line)
@@ -148,7 +151,7 @@ class Records:
         return iter(np.flatnonzero(self.codes).tolist())
 
     def of_shape(self, shape: str) -> list[int]:
-        return (self.codes == ord(shape)).nonzero()[0].tolist()
+        return np.equal(self.codes, ord(shape)).nonzero()[0].tolist()
 
     def tally(self, lines: Numbers | None = None) -> list[Tally]:
         """Each shape of record that starts on one of these lines, in the order in which they first come."""
@@ -198,6 +201,10 @@ class Records:
     def _traceback_kind(self, traceback: re.Match[str]) -> str:
         """A traceback belongs to the error above it, but not to whatever routine line happens to be there."""
         return "t" if alarm_of(self.line(traceback.start() - 1)[:300].decode(errors="replace")) else "u"
+
+
+def _without_id(hit: re.Match[bytes]) -> bytes:
+    return hit[0][:1] + b"#"
 
 
 def _zeroed(data: bytes) -> Iterator[bytes]:

@@ -25,6 +25,7 @@ _WHOLE_FILES = 4
 _HISTORY_BYTES = 16 << 20
 _OLDEST_HISTORY = 8 * DAY
 _HELD_CHUNKS = 16
+_MOST_VARIED = 20_000
 _CAUSE_WEIGHT = 0.85
 _MAY_BE_A_LOG = re.compile(
     r"\.(?:log|out|err|txt|jsonl?|journal~?|evtx|7z|rar|lz4|snappy|zip|tar|tgz)\b|std(?:out|err)"
@@ -73,6 +74,8 @@ class Scan:
             left = f"{-(-sum(self._cut.values()) // 10**6):,} MB or more of {next(iter(self._cut))}{others}"
             kept = f"read {self._bytes_read / 1e6:,.0f} MB nearest the failure"
             self.problems.insert(0, f"hit the {limit} limit: {kept}, left {left}")
+        if self.table.unexamined_lines:
+            self.problems.append(f"too many different lines: only counted {self.table.unexamined_lines:,} calm ones")
         if self.table.dropped_patterns:
             self.problems.append(f"too many different errors: dropped the {self.table.dropped_patterns:,} calmest")
 
@@ -128,7 +131,8 @@ class Scan:
             file = piece.file
             async for data, written in self._with_times(piece):
                 place = (file.host, file.path)
-                batch.append(Chunk(place, data, file.timezone, period_of(file), piece.stands_for, written, tracked))
+                chunk = Chunk(place, data, file.timezone, period_of(file), piece.stands_for, written, tracked)
+                batch.append(replace(chunk, is_hurried=True) if self.table.varied_lines > _MOST_VARIED else chunk)
                 batch_bytes += len(data) + 1000
                 if batch_bytes >= CHUNK_BYTES // 2:
                     self.table.merge(await self.workers.run(self.task, batch, self.periods))

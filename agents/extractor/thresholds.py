@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import cache
 
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.index import PhraseIndex, folded
@@ -9,8 +10,13 @@ from agents.signatures.schema import Signature
 
 _TOKEN = re.compile(r"\\x..|\\u....|\\.|\[\^?\]?(?:\\.|[^\]\\])*\]|\{\d*,?\d*\}|\(\?P<\w+>|\d")
 _SOME_DIGITS = re.compile(r"\\d(?:[,.]*\])?\{[2-9]|\\d\\d|\[(?!0-9\])[\d-]+\]|\[0-9\]\{[2-9]")
-_WORD = re.compile(r"[a-z]{3,}")
-_LONGEST_READ = 20_000
+_ATOM = r"\\.|\[\^?\]?(?:\\.|[^\]\\])*\]"
+_DIGIT = r"(?:\\d|\[[\d-]+\])"
+_PART = re.compile(
+    rf"(?P<digits>(?:{_DIGIT}(?:(?:[*+?]|\{{\d*,?\d*\}})[?+]?)?)+)"
+    rf"|(?P<look>\(\?<?[=!](?>{_ATOM}|[^()]|\((?>{_ATOM}|[^()])*\))*\))|{_ATOM}"
+)
+_MAY_BE_EMPTY = re.compile(rf"(?:{_DIGIT}(?:[*?]|\{{0?,\d*\}})[?+]?)+")
 
 
 Threshold = tuple[Signature, str]
@@ -28,19 +34,33 @@ class Thresholds:
 
     def bearing_on(self, record: bytes) -> tuple[Threshold, ...]:
         """Those that might match this record if its numbers were other."""
-        lowered = _lowered(record)
-        found = {each[1]: each for phrase, each in self._index.candidates(lowered) if _is_telling(phrase, lowered)}
-        return tuple(found.values())
+        lowered = folded(record.decode(errors="replace"))
+        found = {each[1]: each for _, each in self._index.candidates(lowered)}
+        return tuple(each for each in found.values() if _could_match(*each, lowered))
 
 
-def crossed(thresholds: Sequence[Threshold], record: bytes) -> str:
+def crossed(thresholds: Sequence[Threshold], records: bytes) -> str:
     """The ids of the signatures whose expressions match."""
-    lowered = _lowered(record) if thresholds else ""
+    lowered = folded(records.decode(errors="replace")) if thresholds else ""
     return " ".join(each.id for each, expression in thresholds if each.regex(expression).search(lowered))
 
 
-def _lowered(record: bytes) -> str:
-    return folded(record[:_LONGEST_READ].decode(errors="replace"))
+def _could_match(signature: Signature, expression: str, lowered: str) -> bool:
+    return signature.regex(_for_any_numbers(expression)).search(lowered) is not None
+
+
+@cache
+def _for_any_numbers(expression: str) -> str:
+    """It matches all that the expression does, and the same with other numbers."""
+
+    def loosened(part: re.Match[str]) -> str:
+        if part["digits"]:
+            # A group beside it may hold the rest of the same number.
+            is_partial = part.string.startswith("(", part.end()) or part.string.endswith(")", 0, part.start())
+            return r"\d*" if is_partial or _MAY_BE_EMPTY.fullmatch(part[0]) else r"\d+"
+        return "" if part["look"] else part[0]
+
+    return _PART.sub(loosened, _for_any_digits(expression))
 
 
 def _for_any_digits(expression: str) -> str:
@@ -49,9 +69,3 @@ def _for_any_digits(expression: str) -> str:
 
 def _depends_on_numbers(expression: str) -> bool:
     return bool(_SOME_DIGITS.search(expression)) or any(map(str.isdigit, _TOKEN.findall(expression)))
-
-
-def _is_telling(phrase: str, lowered: str) -> bool:
-    """A few letters turn up inside any word, and would have every line of the log tried."""
-    word = max(_WORD.findall(phrase), key=len, default="")
-    return len(word) > 4 or word in _WORD.findall(lowered)

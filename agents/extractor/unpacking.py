@@ -7,6 +7,7 @@ import tempfile
 import weakref
 from bisect import bisect_right
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from typing import IO
@@ -14,12 +15,13 @@ from typing import IO
 from agents.common.host_names import UNNAMED_HOST, same_host
 from agents.extractor import archives
 from agents.extractor.archives import Piece, archive_pieces, is_archive
-from agents.extractor.compression import UnreadableError, decompressed
+from agents.extractor.compression import UnreadableError, decompressed, is_compressed
 from agents.extractor.decoding import chunks_of
 from agents.extractor.dumps import splitter_for
 from agents.extractor.streams import pulled
 from agents.ports import LogFile
 
+_HEAD_BYTES = 8 << 10
 _IN_MEMORY = 4 << 20
 _LAST_YEAR_2099 = 4.1e9
 _IN_A_BUNDLE = re.compile(
@@ -57,16 +59,22 @@ class _Part:
 
 
 def plain_head(head: bytes) -> bytes:
-    """As much as a file's first bytes decompress to, up to a block."""
-    try:
-        return next(decompressed(io.BytesIO(head)), b"")
-    except UnreadableError:
-        return b""
+    """As much as a file's first bytes decompress to, up to enough to tell what it is."""
+    return _head_of(io.BytesIO(head)) if is_compressed(head) else head[:_HEAD_BYTES]
+
+
+def _head_of(stream: IO[bytes]) -> bytes:
+    head = b""
+    with suppress(UnreadableError):
+        for block in decompressed(stream, _HEAD_BYTES):
+            if len(head := head + block) >= _HEAD_BYTES:
+                break
+    return head
 
 
 def is_packed(path: str, head: bytes) -> bool:
     """A block of bzip2 is too long for its first bytes to give anything, so there the name must tell."""
-    plain = plain_head(head)[:8192]
+    plain = plain_head(head)
     return is_archive(plain) or splitter_for(plain) is not None or (not plain and path.endswith(archives.ENDINGS))
 
 
@@ -98,7 +106,7 @@ async def unpacked(file: LogFile, room: int) -> tuple[list[LogFile], str]:
 
 
 def _pieces(stream: IO[bytes], path: str) -> Iterator[Piece]:
-    head = next(decompressed(stream), b"")
+    head = _head_of(stream)
     split = None if is_archive(head) else splitter_for(head)
     folder = path if split else posixpath.dirname(path)
     for piece in split(chunks_of(stream)) if split else archive_pieces(stream):

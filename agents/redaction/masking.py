@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from functools import cache
+from functools import cache, lru_cache
 
 from agents.common.site_regex import SiteRegexError, site_regex
 from agents.redaction.disguises import Undisguised, has_disguises
@@ -10,6 +10,7 @@ from agents.redaction.row_values import ROW_VALUES
 from agents.redaction.secret_shapes import MASK, SHAPES
 
 MAX_PASSES = 5
+_LONGEST_REMEMBERED = 8_000
 _SHAPES = (*SHAPES, *ROW_VALUES)
 _MASKS = re.compile(re.escape(MASK))
 
@@ -40,6 +41,16 @@ def checked_site_pattern(pattern: str) -> str:
 
 def redact(text: str) -> str:
     """The text with each secret replaced by `[REDACTED]`. Idempotent, and linear in the length of the text."""
+    return _redacted(text) if len(text) > _LONGEST_REMEMBERED else _remembered(text, _site_patterns)
+
+
+@lru_cache(maxsize=512)
+def _remembered(text: str, _patterns: tuple[str, ...]) -> str:
+    """Each round of a triage shows most of the same records again."""
+    return _redacted(text)
+
+
+def _redacted(text: str) -> str:
     # A mask changes the context of its neighbours, and may so uncover another secret.
     for _ in range(MAX_PASSES):
         masked = _mask(text)

@@ -2,6 +2,7 @@ import bz2
 import gzip
 import lzma
 import random
+import uuid
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 from zoneinfo import ZoneInfo
@@ -9,7 +10,7 @@ from zoneinfo import ZoneInfo
 import pytest
 from xopen import zstd
 
-from agents.extractor import patterns, planning
+from agents.extractor import patterns, planning, scanning
 from agents.extractor.periods import Periods
 from tests.support.logs import OPENED, at, log_file, scan, triage
 
@@ -153,6 +154,22 @@ async def test_a_cause_with_no_alarming_word_is_found_after_6000_varied_lines():
     scanned = await scan(log_file(varied + at(-2, "INFO Name node is in safe mode")))
     assert [example[-9:] for example, *_ in found(scanned).values()] == [b"safe mode"]
     assert scanned.problems == []
+
+
+async def test_past_what_is_affordable_only_alarming_lines_are_examined_and_that_is_told(monkeypatch):
+    monkeypatch.setattr(scanning, "_MOST_VARIED", -1)
+    log = at(-3, "INFO a wording that no other test has") * 2 + at(-2, FAULT)
+    hurried = await scan(log_file(log))
+    assert (len(found(hurried)), hurried.problems) == (1, ["too many different lines: only counted 2 calm ones"])
+    monkeypatch.undo()
+    assert len((await scan(log_file(log))).table.routine) == 1
+
+
+async def test_lines_that_differ_only_in_ids_are_not_varied():
+    chance = random.Random(1)
+    log = "".join(at(-2, f"INFO got {uuid.UUID(int=chance.getrandbits(128))}") for _ in range(3000))
+    table = (await scan(log_file(log))).table
+    assert (table.varied_lines, list(table.routine_counts.values())) == (0, [3000])
 
 
 async def test_a_line_out_of_order_is_found_in_a_file_that_looks_ordered():
