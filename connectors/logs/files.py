@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Literal
 
 from agents.common.host_names import same_host
+from agents.common.wording import counted
 from agents.models import LogQuery
 from agents.ports import LogFile, LogListing, LogSource, UpstreamError
 from connectors.common.folders import TooManyEntriesError, entries_of, walk
@@ -57,6 +58,14 @@ class FilesSource(LogSource):
         if (folder := self._folder_of(host)) is None:
             raise UpstreamError("rejected", f"There is no folder for {host}.")
         yield await asyncio.to_thread(self._list_logs, folder, host)
+
+    async def check(self) -> str:
+        if not (hosts := await self.known_hosts()):
+            return f"{self._settings.root} has no folder for a host yet."
+        listing = await asyncio.to_thread(self._list_logs, self._settings.root / hosts[0], hosts[0])
+        for file in listing.files[:1]:
+            await file.read(0, 64)
+        return f"It sees {counted(len(hosts), 'host')}, and {counted(len(listing.files), 'file')} of {hosts[0]}."
 
     def _list_logs(self, folder: Path, host: str) -> LogListing:
         if not _is_inside(folder, _real(self._settings.root)):

@@ -59,7 +59,7 @@ async def test_the_check_says_what_it_saw_and_passes_only_with_good_credentials(
     async with stand_in(behaviour, Network(NetworkSettings(attempts=1))) as (source, _):
         try:
             said = await source.check()
-            assert source.name == "files" or said.endswith(".")
+            assert said.endswith(".")
             outcome = "records"
         except UpstreamError as error:
             outcome = error.failure
