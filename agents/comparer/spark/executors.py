@@ -59,7 +59,7 @@ def _waiting(runs: Runs) -> Iterator[Cause]:
             f"Reserve {max(peak_cores(runs.application), 1)} cores for {runs.job}, or move it or the other work.",
         ),
         before=f"no executor for {duration(waited(runs.good[-1].application))}" if runs.good else "",
-        strength=runs.if_slower(0.9),
+        strength=runs.if_slower(0.9 if seconds - usual >= 0.6 * runs.overrun else 0.62),
         explains=frozenset({"cores"}),
         rerun="may_help",
     )
@@ -149,7 +149,7 @@ def _slow_executor(runs: Runs) -> Iterator[Cause]:
         return
     worst = max(laggards, key=lambda each: (lost[each.executor.id], each.lost))
     executor, usual = worst.executor, runs.usual(lambda each: sum(laggard.lost for laggard in _laggards(each)))
-    if not runs.matters(lost[executor.id] - usual):
+    if lost[executor.id] - usual < 0.1 * runs.application.seconds:
         return
     busy = executor.task_seconds or 1
     is_network, is_garbage = executor.fetch_seconds > 0.5 * busy, executor.gc_seconds > 0.3 * busy
@@ -169,7 +169,7 @@ def _slow_executor(runs: Runs) -> Iterator[Cause]:
             "Set spark.speculation=true, so that slow tasks are tried again elsewhere.",
         ),
         at=runs.application.stages[worst.stage].submitted,
-        strength=0.85,
+        strength=0.85 if runs.matters(lost[executor.id] - usual) else 0.5,
         explains=frozenset({"gc", "straggler"}),
         culprit="" if is_only_host else executor.host,
         rerun="may_help",

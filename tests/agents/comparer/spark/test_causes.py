@@ -127,6 +127,11 @@ async def test_a_run_that_broke_is_not_put_down_to_its_slowness():
     assert "/ by zero" in failure.tonight.text
 
 
+async def test_a_wait_that_is_half_of_the_overrun_is_not_sure():
+    root = await root_of(EventLog(wait=100).scan().stage(seconds=110).end())
+    assert ("waited" in root.label, root.strength) == (True, 0.62)
+
+
 async def test_with_no_good_run_nothing_is_sure():
     root = await root_of(skewed(), [])
     assert ("skew" in root.label, root.strength) == (True, 0.55)
