@@ -24,8 +24,10 @@ from bot.wiring.pipeline import InlineWorkers, build_pipeline
 from connectors.common.network import Network
 from connectors.logs.files import FilesSettings, FilesSource
 from connectors.logs.spark_history import SparkHistorySettings, SparkHistorySource
+from connectors.logs.ssh import SshSettings, SshSource
 from tests.fakes.sources.spark_history import history_server
 from tests.fakes.spark_events import NOON, EventLog, nights, skewed, usual
+from tests.support.sshd import running_sshd
 
 SKEW = "orders_daily has data skew in stage 1"
 ALARMING = {"spark.executor.extraJavaOptions": "ERROR java.io.IOException: No space left on device"}
@@ -196,3 +198,11 @@ async def test_the_thread_gets_a_chart_and_the_model_a_tool_for_this_job_alone(t
         assert any(words in record.text for record in log_search.records.values())
     assert "No run has that id" in await ask(other.id, "settings")
     assert not tool.is_offered(LogSearch(await triage(pipeline, "The disk is full", "edge-01"), pipeline.extractor))
+
+
+async def test_a_folder_of_event_logs_is_read_over_ssh():
+    with running_sshd() as sshd:
+        folder_of(sshd.logs, [*nights(), skewed()])
+        source = SshSource(SshSettings.model_validate(sshd.source(paths=[str(sshd.logs)])))
+        report = await triage(pipeline_of(source, spark={"event_log_hosts": "127.0.0.1"}))
+    assert (report.finding.label, report.finding.band) == (SKEW, "high")
