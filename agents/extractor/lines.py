@@ -46,6 +46,8 @@ def clean(data: bytes) -> bytes:
         data = b"\n".join(data.splitlines())
     if b"\x1b" in data:
         data = _COLOUR.sub(b"", data)
+    if b"\xa0" in data:  # pasted from a web page
+        data = data.replace(b"\xc2\xa0", b" ")
     if b"\0" in data:
         data = data.replace(b"\0", b"")
     return data.removeprefix(b"\xef\xbb\xbf")

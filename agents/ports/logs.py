@@ -11,7 +11,7 @@ from agents.models import Incident, LogQuery, Reference, RunFacts, Target, Windo
 
 @dataclass(frozen=True)
 class LogFile:
-    """Raw bytes in any encoding, gzipped or not. For text or records in memory, use `of_text` or `of_records`."""
+    """Raw bytes in any encoding, compressed or not. For text or records in memory, use `of_text` or `of_records`."""
 
     host: str
     path: str
@@ -21,7 +21,7 @@ class LogFile:
     modified: datetime | None = None
     """Lets ARIA skip a file that was last written before the window. None when that time means nothing."""
     timezone: str = "UTC"
-    """For stamps that name none."""
+    """For stamps that name none, unless the files show another. A name such as Europe/Paris, or an offset: +01:00."""
     is_baseline: bool = False
     """It comes from a period or a run known to be healthy."""
     is_failed_run: bool = False

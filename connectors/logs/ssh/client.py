@@ -26,7 +26,7 @@ class SshClient:
             session = await Session.start(connection, target.name, self._settings.timeout_seconds)
             probing = asyncio.ensure_future(probe(connection, target.name, window, self._settings))
             try:
-                parts = [await list_logs(session, self._settings), await probing]
+                parts = [await list_logs(session, self._settings, window.start), await probing]
             finally:
                 probing.cancel()
             yield LogListing(

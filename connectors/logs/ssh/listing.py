@@ -40,7 +40,8 @@ Remainder = tuple[Entry, Parts]
 """A place that has been reached, and what remains of the glob."""
 
 
-async def list_logs(session: Session, settings: SshSettings) -> LogListing:
+async def list_logs(session: Session, settings: SshSettings, since: datetime | None = None) -> LogListing:
+    """A file that was last written before `since` is no loss if there is no room for it."""
     search = _Search(session)
     await search.expand(settings.globs)
     readable, untried = await search.newest_readable()
@@ -48,8 +49,8 @@ async def list_logs(session: Session, settings: SshSettings) -> LogListing:
     if not readable and problems:
         raise next((error for _, error in problems if error.failure == "forbidden"), problems[0][1])
     left_out = []
-    if untried:
-        left_out.append(f"{untried} older files beyond the newest {MAX_FILES}")
+    if lost := sum(not (since and 0 < (entry.attrs.mtime or 0) < since.timestamp()) for entry in untried):
+        left_out.append(f"{lost} older files beyond the newest {MAX_FILES}")
     if search.is_cut_short:
         left_out.append("some folders, as `paths` covers too much to list")
     if problems:
@@ -95,15 +96,15 @@ class _Search:
             following = await asyncio.gather(*(self._advance(*place) for place in ahead))
             ahead = [place for group in following for place in group if self._is_folder_to_visit(*place)]
 
-    async def newest_readable(self) -> tuple[list[Entry], int]:
-        """The files to serve, and how many there was no room for."""
+    async def newest_readable(self) -> tuple[list[Entry], list[Entry]]:
+        """The files to serve, and those that there was no room for."""
         waiting = sorted(self._files.values(), key=lambda entry: (-(entry.attrs.mtime or 0), entry.path))
         readable: list[Entry] = []
         while waiting and (room := MAX_FILES - len(readable)):
             batch, waiting = waiting[:room], waiting[room:]
             verdicts = await asyncio.gather(*map(self._can_read, batch))
             readable += [entry for entry, can_read in zip(batch, verdicts, strict=True) if can_read]
-        return readable, len(waiting)
+        return readable, waiting
 
     def _is_folder_to_visit(self, entry: Entry, parts: Parts) -> bool:
         """Collects the entry if it is a wanted file. A link gives way to the file's own name."""

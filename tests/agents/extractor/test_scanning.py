@@ -34,6 +34,7 @@ def found(scanned):
         LOG.encode("utf-16-be"),
         LOG.replace("ERROR", "\x1b[1;31mERROR\x1b[0m").encode(),
         LOG.rstrip().encode(),
+        LOG.replace(" ", "\u00a0").encode(),
         b"\0" * 5000 + LOG.encode(),
         gzip.compress(LOG.encode()),
         gzip.compress(LOG[:40].encode()) + gzip.compress(LOG[40:].encode()),
@@ -42,7 +43,7 @@ def found(scanned):
         lzma.compress(LOG.encode()),
         b"".join(zstd.compress(LOG[at : at + 30].encode()) for at in range(0, len(LOG), 30)),
     ],
-    ids=range(15),
+    ids=range(16),
 )
 async def test_a_file_reads_the_same_however_it_was_saved(saved):
     scanned = await scan(log_file(saved))

@@ -3,6 +3,7 @@ import os
 import random
 import subprocess
 import sys
+from datetime import UTC, datetime
 
 import pytest
 from pydantic import ValidationError
@@ -127,6 +128,9 @@ async def test_keeps_the_newest_files_and_says_so(sshd, monkeypatch):
     for day in range(1, 6):
         os.utime(write(sshd, f"{day}.log"), (0, day * 86400))
     assert await listed(sshd, "*") == (["5.log", "4.log"], "3 older files beyond the newest 2")
+    since_day_4 = query().model_copy(update={"window": Window(start=datetime(1970, 1, 5, tzinfo=UTC))})
+    async with source_for(sshd, paths=[f"{sshd.logs}/*"], probes=[]).open(since_day_4) as listing:
+        assert listing.left_out == ""
 
 
 @pytest.mark.parametrize("limit", ["MAX_FOLDERS", "MAX_ENTRIES"])
