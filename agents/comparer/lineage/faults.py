@@ -42,7 +42,11 @@ def faults_in(walk: Walk, timelines: Mapping[str, Timeline], now: float, since: 
             continue
         readers = [(table, timelines.get(job)) for table in tables for job in walk.feeds[table]]
         queries = [reader.last.sql if reader else "" for _, reader in readers]
-        yield from (Fault(timeline, each) for each in _of_job(timeline, queries, now, since))
+        due = _missed_start(timeline, [reader for _, reader in readers if reader], now)
+        for found in _of_job(timeline, queries, due, now, since):
+            is_checked = found.kind == "ran_twice" and readers
+            if not (is_checked and all(_stays_unique(each, timeline, timelines) for _, each in readers)):
+                yield Fault(timeline, found)
         for table, reader in readers:
             if reader and reader is not timeline and not (timeline.last.is_test or reader.last.is_test):
                 yield from (Fault(*each) for each in out_of_turn(timeline, reader, walk.nodes[table].shown))
@@ -52,12 +56,36 @@ def _is_replaced(timeline: Timeline, writers: Sequence[Timeline], now: float) ->
     """By a job of another name, or by a run made by hand."""
     last = timeline.last
     is_idle = last.state != "succeeded" or timeline.overdue(now) is not None
-    return is_idle and any(each.cycles[0][0].started > last.started and successes(each.cycles) for each in writers)
+    lately = now - 1.25 * timeline.schedule.period if timeline.schedule else 0
+    heirs = (each for each in writers if each.cycles[0][0].started > last.started)
+    return is_idle and any(each.last.state == "succeeded" and each.last.started > lately for each in heirs)
 
 
-def _of_job(timeline: Timeline, readers: Sequence[str], now: float, since: float | None) -> Iterator[Difference]:
+def _missed_start(timeline: Timeline, readers: Sequence[Timeline], now: float) -> float | None:
+    """A start that jitters is given some grace, which ends when a job that comes after it has run without it."""
+    if timeline.node.kind == "test" or not (schedule := timeline.schedule):
+        return None
+    if (due := timeline.overdue(now)) is not None:
+        return due
+    due = timeline.overdue(now + schedule.slack)
+    peers = (each for each in readers if each.schedule and abs(each.schedule.period - schedule.period) < schedule.slack)
+    return due if due and any(each.last.started > due for each in peers) else None
+
+
+def _stays_unique(reader: Timeline | None, writer: Timeline, timelines: Mapping[str, Timeline]) -> bool:
+    """It passes rows on one by one, and a test has since found no two alike."""
+    if not (reader and reader.last.sql) or "group by" in reader.last.sql:
+        return False
+    tables = {dataset.key for dataset in reader.last.outputs}
+    tests = (each.last for each in timelines.values() if each.last.is_test and each.last.started > writer.last.started)
+    checks = [check for test in tests for each in test.inputs if each.key in tables for check in each.checks]
+    return {check.has_passed for check in checks if "unique" in check.name} == {True}
+
+
+def _of_job(
+    timeline: Timeline, readers: Sequence[str], due: float | None, now: float, since: float | None
+) -> Iterator[Difference]:
     cycles, schedule = timeline.cycles, timeline.schedule
-    due = None if timeline.node.kind == "test" else timeline.overdue(now)
     if schedule and due is not None:
         yield missed(timeline.last, schedule, due, now)
     asked = sum(cycle[0].started >= since for cycle in cycles) if since else 0
@@ -68,7 +96,9 @@ def _of_job(timeline: Timeline, readers: Sequence[str], now: float, since: float
         if age and schedule and since and (gap := _gap(schedule, cycle, cycles[place + 1])) >= since:
             yield _faded(missed(cycle[-1], schedule, gap, now), 1)
         for each in found:
-            if not age or (since and cycle[0].started >= since) or _still_holds(each, cycle, timeline):
+            # An incremental model's first run is unlike all that follow.
+            lasts = place > 1 and _still_holds(each, cycle, timeline)
+            if not age or lasts or (since and cycle[0].started >= since):
                 yield _faded(each, min(age, 2) + (due is not None))
         if len(successes(sound)) < 2 or not any(each.kind == "measure" and each.strength >= _FAR_OFF for each in found):
             sound.append(cycle)

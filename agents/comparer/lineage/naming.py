@@ -55,8 +55,9 @@ async def subject_of(incident: Incident, history: History) -> Subject | None:
     if not ranked:
         return None
     best = max(rank for rank, _ in ranked)
-    nodes = {node.key: node for rank, node in ranked if rank == best}
-    return Subject(tuple(nodes.values())[:_MOST_NAMED], best[2])
+    # What the description spells out counts beside a title that is only in people's words.
+    chosen = (node for rank, node in ranked if rank == best or rank[2] > best[2])
+    return Subject(tuple({node.key: node for node in chosen}.values())[:_MOST_NAMED], best[2])
 
 
 def _phrases(text: str, place: int) -> Iterator[_Phrase]:

@@ -62,6 +62,14 @@ def origins_of(
     return list(best.values())
 
 
+def awaits_its_turn(job: Timeline, parents: Mapping[str, Timeline], now: float) -> bool:
+    """What starts it is at work, and within its usual time."""
+    parent = parents.get(job.last.parent.key) if job.last.parent else None
+    if not (parent and parent.last.state == "running" and parent.last.started > job.last.started):
+        return False
+    return not any(unfinished(parent.last, successes(parent.cycles), now))
+
+
 def _order(fault: Fault) -> tuple[float, str]:
     return fault.difference.at.timestamp() if fault.difference.at else 0, fault.key
 

@@ -12,7 +12,7 @@ from agents.comparer.lineage.graph import Node
 from agents.comparer.lineage.history import History
 from agents.comparer.lineage.impact import Promise, impact_below
 from agents.comparer.lineage.naming import EXACT, LIKELY, LOOSE, Subject, earliest_meant, subject_of
-from agents.comparer.lineage.origins import Origin, origins_of
+from agents.comparer.lineage.origins import Origin, awaits_its_turn, origins_of
 from agents.comparer.lineage.timeline import Timeline, as_run, successes
 from agents.comparer.lineage.walks import Walk, upstream
 from agents.comparer.readers import Search
@@ -41,6 +41,9 @@ class LineageReader:
     async def compare(self, search: Search) -> Sequence[Comparison]:
         if (subject := await subject_of(search.incident, self.history)) is None:
             return ()
+        if search.focus.reporter and subject.fit < EXACT:
+            # A ticket about a host may mention a table in passing.
+            subject = subject._replace(fit=LOOSE)
         since = earliest_meant(search.incident.text, search.anchor)
         deadline = (2 * time.monotonic() + search.deadline) / 3
         return await self.trace(subject, search.anchor, deadline, search.focus.complaints, since)
@@ -59,13 +62,21 @@ class LineageReader:
         if not timelines:
             return []
         parents = await self._parents(timelines, anchor)
-        origins = await asyncio.to_thread(
-            lambda: origins_of(list(faults_in(walk, timelines, anchor, since)), walk, parents, complaints, anchor)
-        )
+        awaited = {key for key, each in timelines.items() if awaits_its_turn(each, parents, anchor)}
+
+        def find() -> list[Origin]:
+            faults = faults_in(walk, timelines, anchor, since)
+            kept = [each for each in faults if each.key not in awaited or each.difference.kind != "not_started"]
+            return origins_of(kept, walk, parents, complaints, anchor)
+
+        origins = await asyncio.to_thread(find)
         # How long a job took bears on no ticket about its output.
         origins = [each for each in origins if each.fault.difference.kind != "slow" or _is_asked(each, complaints)]
         if not origins:
-            return [] if subject.fit == LOOSE else [self._sound(subject, walk, timelines, complaints, anchor)]
+            sound = self._sound(subject, walk, timelines, complaints, anchor)
+            return (
+                [] if subject.fit == LOOSE else [sound.model_copy(update={"ending": "unfinished"} if awaited else {})]
+            )
         is_silent = len(parents) != 1 or any(not each.last.parent for each in timelines.values())
         is_silent &= len(timelines) > 2 and all(each.overdue(anchor) for each in timelines.values())
         gap = _PARTLY if walk.is_partial else _SILENT if is_silent else ""
@@ -73,6 +84,8 @@ class LineageReader:
             self._comparison(origin, walk, _BY_FIT[subject.fit] * _standing(origin, origins[0]), gap)
             for origin in origins[:_MOST_ORIGINS]
         )
+        if subject.fit == LOOSE and OF_OUTPUT.isdisjoint(complaints):
+            return [first.model_copy(update={"is_named": False})]
         job = origins[0].fault.timeline
         impact = await impact_below(
             job.node, self.history, self.promises, _cycle_began(job, anchor), self.clock() if self.clock else anchor
@@ -124,8 +137,8 @@ class LineageReader:
         jobs = [each for each in timelines.values() if each.node.kind == "job"] or list(timelines.values())
         last, counts = as_run(jobs[0].last), sum(len(as_run(each.last).measures) for each in jobs)
         is_recent = jobs[0].schedule is not None or anchor - jobs[0].last.started < _RECENT
-        # Sound data says nothing of why a dashboard is down or slow.
-        is_beside = all(node.kind == "exposure" for node in subject.nodes) and OF_OUTPUT.isdisjoint(complaints)
+        # Sound data says nothing of why a dashboard or a query is down or slow.
+        is_beside = not any(node.has_runs for node in subject.nodes) and OF_OUTPUT.isdisjoint(complaints)
         ending: Ending = "succeeded" if is_recent and not (is_beside and complaints) else "unknown"
         if any(each.last.state == "running" for each in jobs):
             ending = "unfinished"

@@ -101,6 +101,16 @@ async def test_a_job_that_did_not_run_leads_to_what_starts_it(ending, label):
     (found,) = await traced(events)
     assert found.differences[0].label == label
     assert found.impact.services[0].name == "finance_dashboard"
+    if ending == "COMPLETE":
+        (busy,) = await traced(events[:-1], opened=TONIGHT + timedelta(minutes=58))
+        assert (busy.ending, busy.differences) == ("unfinished", ())
+
+
+async def test_a_start_that_jitters_is_missed_once_its_reader_has_run_without_it():
+    events = [each for each in week() if each["job"]["name"] != "load_orders"]
+    events += [event for ago in range(6, 0, -1) for event in run_of("load_orders", ago, late=-16 * (ago % 2 == 0))]
+    (found,) = await traced(events, "int_totals is stale", opened=TONIGHT + timedelta(minutes=42))
+    assert found.differences[0].label == "load_orders did not run"
 
 
 async def test_a_failing_test_is_traced_to_its_cause_and_one_that_always_warns_is_no_news():
@@ -119,6 +129,7 @@ async def test_a_failing_test_is_traced_to_its_cause_and_one_that_always_warns_i
     assert "failed on marts.int_totals.id, for 40 rows" in alone.differences[0].summary
     (found,) = await traced(week(load_orders=FAULTS["ran twice"][0]) + earlier + tests(0, False), text)
     assert [each.subject for each in found.differences] == ["load_orders", "unique_int_totals_id"]
+    assert (await traced(week(load_orders=FAULTS["ran twice"][0]) + earlier + tests(0, True)))[0].differences == ()
 
 
 async def test_repeats_disorder_cycles_and_unknown_facets_change_nothing():
@@ -134,6 +145,7 @@ async def test_repeats_disorder_cycles_and_unknown_facets_change_nothing():
 async def test_it_gives_no_calm_that_it_cannot_prove():
     assert await traced(week(), "The finance server is wrong") == []
     assert (await traced(week(), "Finance dashboard is slow"))[0].ending == "unknown"
+    assert not (await traced(week(load_orders=[]), "The finance server is down"))[0].is_named
     busy = week(build_revenue=run_of("build_revenue")[:1])
     assert (await traced(busy, opened=TONIGHT + timedelta(minutes=55)))[0].ending == "unfinished"
     silent, *_ = await traced(week(), opened=OPENED + timedelta(days=1))
