@@ -1,4 +1,4 @@
-"""The lineage walks as a tool for the model."""
+"""The lineage walks as a tool for the model, where the ticket names something in the lineage."""
 
 import time
 from collections.abc import Iterator
@@ -34,7 +34,11 @@ def lineage_tool(reader: LineageReader) -> Tool:
         return "\n".join([summary, *map(describe_record, records.values())])
 
     purpose = "Walk upstream to the first run that differs from its good ones, and list what is hit downstream of that."
-    return Tool(ToolSpec("trace_lineage", purpose, TraceLineage), trace)
+
+    def is_offered(log_search: LogSearch) -> bool:
+        return any(each.reader == reader.name for each in log_search.evidence().comparisons)
+
+    return Tool(ToolSpec("trace_lineage", purpose, TraceLineage), trace, is_offered)
 
 
 def _lines(comparison: Comparison) -> Iterator[str]:

@@ -19,7 +19,7 @@ _STATES: dict[str, State] = {
 def exposures_in(manifest: object) -> Iterator[Node]:
     """Events name an exposure, but not its owner."""
     for exposure in dig(manifest, "exposures", dict).values():
-        named, owner = exposure_of(exposure), text_at(exposure, "owner.name") or text_at(exposure, "owner.email")
+        named, owner = exposure_of(exposure), text_at(exposure, "owner.name")
         if named.name:
             yield Node(key=named.key, kind="exposure", name=named.name, owner=owner, label=text_at(exposure, "label"))
 

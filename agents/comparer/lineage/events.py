@@ -10,6 +10,7 @@ from pydantic import AfterValidator, BaseModel, Field, ValidationError
 from agents.comparer.lineage.job_runs import Check, Dataset, JobRun, Named, State, digest, key_of
 from agents.comparer.lineage.sql import model_query, normalised
 from agents.redaction.masking import redact
+from agents.redaction.secret_shapes import MASK
 
 LARGEST_EVENT = 8 << 20
 MOST_DATASETS = 2_000
@@ -153,7 +154,7 @@ def _error(facet: Mapping[str, object]) -> str:
 
 def _owner(facets: object) -> str:
     names = (text_at(owner, "name") for owner in dig(facets, "ownership.owners", list)[:3])
-    return ", ".join(re.sub(r"^(?:team|user|group):", "", name) for name in names if name)
+    return ", ".join(re.sub(r"^(?:team|user|group):", "", name) for name in names if name and MASK not in name)
 
 
 def _datasets(entities: Iterable[_Entity], time: float, is_dbt: bool) -> tuple[Dataset, ...]:
@@ -174,7 +175,7 @@ def _dataset(entity: _Entity, time: float, is_dbt: bool) -> Dataset:
     links = dig(facets, "symlinks.identifiers", list)
     table = next((each for each in links if dig(each, "type", str) == "TABLE"), None)
     name = text_at(table, "name") or clean(entity.name)
-    rows = dig(facets, "outputStatistics", dict).get("rowCount")
+    rows = re.fullmatch(r"(\d{1,18})(?:\.0)?", str(dig(facets, "outputStatistics", dict).get("rowCount")), re.ASCII)
     # dbt lists the columns that someone documented, which need not be the table's.
     fields = () if is_dbt else dig(facets, "schema.fields", list)[:_MOST_ITEMS]
     exposures = map(exposure_of, dig(facets, "dbt_exposures.exposures", list)[:_MOST_ITEMS])
@@ -182,7 +183,7 @@ def _dataset(entity: _Entity, time: float, is_dbt: bool) -> Dataset:
         key=key_of("dataset", text_at(table, "namespace") or clean(entity.namespace), name),
         name=name,
         seen=time,
-        rows=rows if type(rows) is int and 0 <= rows < 1 << 63 else None,
+        rows=int(rows[1]) if rows else None,
         columns=tuple((text_at(each, "name"), text_at(each, "type")) for each in fields if dig(each, "name", str)),
         is_replaced=is_dbt
         or dig(facets, "lifecycleStateChange.lifecycleStateChange", str) in ("OVERWRITE", "CREATE", "TRUNCATE"),

@@ -75,7 +75,7 @@ def _changed_spans(old: Sequence[str], new: Sequence[str]) -> Iterator[tuple[int
     if max(len(left), len(right)) > _MOST_TOKENS_TO_ALIGN:
         yield head, head + len(left), head, head + len(right)
         return
-    for tag, i, j, k, m in SequenceMatcher(None, left, right, autojunk=False).get_opcodes():
+    for tag, i, j, k, m in SequenceMatcher(None, left, right).get_opcodes():
         if tag != "equal":
             yield head + i, head + j, head + k, head + m
 

@@ -71,3 +71,8 @@ def test_a_models_query_is_the_same_in_both_of_dbts_styles_and_on_every_night():
     assert model_query(f'/* {{"app": "dbt"}} */ create  table "db"."m__dbt_tmp20260312" as (\n{body}\n);') == plain
     bookkeeping = ["BEGIN", "select 1 from duckdb_indexes()", "insert into m (a) (select a from m__dbt_tmp)"]
     assert [model_query(each) for each in bookkeeping] == ["", "", ""]
+
+
+@pytest.mark.parametrize(("given", "rows"), [(12.0, 12), ("12", 12), (-1, None), (True, None)])
+def test_a_row_count_is_a_whole_number_however_it_is_written(given, rows):
+    assert parts_of(run_events("job", TONIGHT, 1, outputs=[table("a", given)]))[1].outputs[0].rows == rows
