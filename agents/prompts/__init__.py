@@ -50,7 +50,11 @@ def describe_record(record: LogPattern) -> str:
     attributes = f"id={record.id} host={record.host} file={record.path[-48:]} utc={time}"
     attributes += f" count={record.count}" if record.count > 1 else ""
     attributes += f" history={record.novelty}" if record.novelty != "unknown" else ""
-    return tagged("record", record.text, attributes)
+    attributes += f" repeating_since={record.since:%Y-%m-%dT%H:%M}" if record.since else ""
+    ranges = (
+        f"\n[a number in it ran from {each.low:.12g} to {each.high:.12g}] {each.text}" for each in record.extremes
+    )
+    return tagged("record", record.text + "".join(ranges), attributes)
 
 
 def describe_finding(finding: Finding) -> str:

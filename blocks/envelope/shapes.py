@@ -88,6 +88,7 @@ class LogLine(Shape):
     novelty: Novelty = "unknown"
     recovered: bool = False
     relevance: float = Field(default=1, allow_inf_nan=False)
+    since: Moment | None = None
 
 
 class SourceRead(Shape):

@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from agents.prompts import describe_record
 from tests.support.logs import at, log_file, scan, triage
 
 TWINS = [
@@ -47,7 +48,9 @@ async def test_each_number_keeps_its_lowest_and_highest_with_their_lines(seed):
 
 async def test_the_evidence_shows_a_patterns_extreme_but_never_a_secret():
     log = "".join(at(-5, f"INFO stalled for {ms} ms") + at(-5, f"INFO pin password={ms}7") for ms in (1200, 95000, 900))
-    extremes = [each for pattern in (await triage(log)).evidence.patterns for each in pattern.extremes]
+    patterns = (await triage(log)).evidence.patterns
+    extremes = [each for pattern in patterns for each in pattern.extremes]
+    assert "ran from 900 to 95000] 2026" in "".join(map(describe_record, patterns))
     assert [(each.low, each.high, each.text) for each in extremes] == [
         (900, 95000, at(-5, "INFO stalled for 95000 ms").strip())
     ]
