@@ -18,7 +18,11 @@ Part = TypeVar("Part", bound=Value)
 
 def key_of(kind: str, namespace: str, name: str) -> str:
     """Each day's file or partition is the same dataset."""
-    return digest(f"{kind}\n{namespace.rstrip('/')}\n{_DATE.sub('', name)}".casefold())
+    return digest(f"{kind}\n{namespace.rstrip('/')}\n{undated(name)}".casefold())
+
+
+def undated(name: str) -> str:
+    return _DATE.sub("", name)
 
 
 def digest(text: str) -> str:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from agents.comparer.lineage.graph import Node
-from agents.comparer.lineage.job_runs import JobRun
+from agents.comparer.lineage.job_runs import JobRun, undated
 
 MOST_WORDS = 6
 _WORD = re.compile(r"[A-Z]?[a-z]+\d*|[^\W_]+")
@@ -25,7 +25,7 @@ def words_of(name: str) -> list[str]:
 def full_names(node: Node) -> list[str]:
     table = _FILE_TYPE.sub("", node.shown)
     own = table.rpartition(".")[2] if node.kind == "dataset" else node.name
-    return [name for name in dict.fromkeys([node.name, node.shown, own, node.label]) if name]
+    return [undated(name) for name in dict.fromkeys([node.name, node.shown, own, node.label]) if name]
 
 
 def cores(node: Node) -> list[list[str]]:
