@@ -56,10 +56,15 @@ class Timeline:
         self._times: dict[int, float | None] = {}
 
     def at(self, record: int) -> float | None:
-        if record not in self._times:
+        if record in self._times:
+            return self._times[record]
+        if (stamp := self._records.stamp_of(record)) and not stamp.is_dateless:
+            time = self._clock.read(self._records.line(record), stamp)
+        else:
             line = self._records.stamped_line(record)
-            self._times[record] = self._by_neighbours(record) if line is None else self._of_line(line)
-        return self._times[record]
+            time = self._by_neighbours(record) if line is None else self._of_line(line)
+        self._times[record] = time
+        return time
 
     def _of_line(self, line: int) -> float | None:
         stamp = self._records.stamp_of(line)

@@ -9,6 +9,10 @@ from agents.extractor.unpacking import is_packed, unpacked
 from agents.extractor.zones import with_zones
 from agents.ports import LogFile, UpstreamError
 
+NOT_LOGS = (
+    *(".jar", ".war", ".whl", ".class", ".pyc", ".so", ".parquet", ".crc", ".hprof", ".pid"),
+    *(".png", ".pdf", ".xlsx", ".docx", ".pptx"),
+)
 _SURVEYED = 32
 """So many of the newest files are looked into. Of the rest, only those whose names suggest that they hold others."""
 _MOST_NAMED = 200
@@ -38,7 +42,7 @@ async def prepared(
                 except UpstreamError as error:
                     parts, gap = [], f"{file.path}: {error}"
                 room -= sum(part.size for part in parts)
-                inner += parts
+                inner += (part for part in parts if not part.path.endswith(NOT_LOGS))
                 gaps += filter(None, [gap])
         if not (waiting := inner):
             break
@@ -72,4 +76,4 @@ async def _look_into(file: LogFile) -> tuple[LogFile, bool]:
         is_held = min(offset + length, file.size) <= len(head)
         return head[offset : offset + length] if is_held else await file.read(offset, length)
 
-    return replace(file, read=read), is_packed(file.path.lower(), head)
+    return replace(file, read=read), not file.path.endswith(NOT_LOGS) and is_packed(file.path.lower(), head)

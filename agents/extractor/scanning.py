@@ -144,13 +144,13 @@ class Scan:
         """Each chunk, and when its last line was written. Without dates, the chunk after it must say."""
         file, chunks = piece.file, self._within_budget(piece)
         written = file.modified.timestamp() if file.modified and piece.is_end else None
+        is_start_lost = False
         if not piece.is_backwards:
             held = deque[bytes](maxlen=_HELD_CHUNKS)
             async for data in chunks:
                 if held and (period_of(file) is not None or not is_dateless(held[0])):
                     yield held.popleft(), None
-                elif len(held) == _HELD_CHUNKS and piece.may_hold_window:
-                    self._cut[file.path] = self._cut.get(file.path, 0) + len(held[0])
+                is_start_lost |= len(held) == _HELD_CHUNKS
                 held.append(data)
             chunks = _last_first(held)
         later = None
@@ -161,6 +161,10 @@ class Scan:
                 if written is not None and written < self.periods.earliest:
                     return
             yield (later := data), written
+        if is_start_lost and piece.may_hold_window and (written is None or written >= self.periods.start):
+            self.problems.append(
+                f"{file.path} has no dates, so only its last {_HELD_CHUNKS * CHUNK_BYTES >> 20} MB were read"
+            )
 
     async def _within_budget(self, piece: Piece) -> AsyncIterator[bytes]:
         path, chunks, left = piece.file.path, piece.read(), piece.size

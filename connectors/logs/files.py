@@ -13,13 +13,12 @@ from typing import Literal
 
 from agents.common.host_names import same_host
 from agents.common.wording import counted
+from agents.extractor.preparing import NOT_LOGS
 from agents.models import LogQuery
 from agents.ports import LogFile, LogListing, LogSource, UpstreamError
 from connectors.common.folders import TooManyEntriesError, entries_of, walk
 from connectors.common.network import Network
 from connectors.common.settings import LocalPath, Section, ZoneName
-
-_NOT_LOGS = (".jar", ".class", ".pyc", ".so", ".parquet", ".crc", ".hprof", ".png", ".pdf", ".pid")
 
 Reader = Callable[[Path, Path, int, int], Awaitable[bytes]]
 
@@ -154,7 +153,7 @@ def _regular_files(place: Path, problems: list[str]) -> Iterator[tuple[str, os.s
         except OSError:
             continue  # rotated away since the folder was read, or a dangling link
         identity = (status.st_dev, status.st_ino or entry.inode())  # Windows leaves st_ino at 0 here.
-        if entry.name.endswith(_NOT_LOGS):
+        if entry.name.endswith(NOT_LOGS):
             continue
         if entry.is_symlink() and not _is_inside(Path(entry.path), inside):
             problems.append(f"{entry.name} links outside the folder")

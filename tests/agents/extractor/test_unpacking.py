@@ -46,7 +46,10 @@ async def test_an_uploaded_bundle_names_its_hosts():
 async def test_links_and_hidden_files_are_left_out_and_no_path_leaves_the_folder():
     link = tarfile.TarInfo("link")
     link.type, link.linkname = tarfile.SYMTYPE, "elsewhere"
-    data = packed({"../../a.log": b"1", "/b.log": b"2", "__MACOSX/._a": b"3", link: b""}, "tar")
+    data = packed(
+        {"../../a.log": b"1", "/b.log": b"2", "__MACOSX/._a": b"3", "a.jar": packed({"c": b"4"}, "zip"), link: b""},
+        "tar",
+    )
     assert (await opened(data, "x/y.tar"))[0] == {("edge-01", "x/a.log"): b"1", ("edge-01", "x/b.log"): b"2"}
 
 
