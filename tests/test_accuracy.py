@@ -9,7 +9,15 @@ from bot.cli.evaluate import evaluate_set
 
 CASES = Path(__file__).parents[1] / "cases"
 EVERYWHERE = {"accuracy": 0.85, "not_calmed": 1.0, "high_precision": 0.95}
-SOLVED = {"lab": 0.5, "night": 0.9, "batch": 0.9, "spark": 0.85, "spark-more": 0.9}
+SOLVED = {
+    "lab": 0.5,
+    "night": 0.9,
+    "batch": 0.9,
+    "spark": 0.85,
+    "spark-more": 0.9,
+    "lineage": 0.85,
+    "lineage-more": 0.9,
+}
 
 pytestmark = pytest.mark.long
 
