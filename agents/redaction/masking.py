@@ -12,6 +12,10 @@ from agents.redaction.secret_shapes import MASK, SHAPES
 MAX_PASSES = 5
 _LONGEST_REMEMBERED = 8_000
 _SHAPES = (*SHAPES, *ROW_VALUES)
+_BY_HINT = {
+    hint: [number for number, shape in enumerate(_SHAPES) if hint in (shape.hints or ("",))]
+    for hint in {"", *(hint for shape in _SHAPES for hint in shape.hints)}
+}
 _MASKS = re.compile(re.escape(MASK))
 
 _site_patterns: tuple[str, ...] = ()
@@ -77,9 +81,8 @@ def _mask(text: str) -> str:
 
 def _secret_spans(text: str) -> Iterator[tuple[int, int]]:
     lowered = text.lower()
-    for shape in _SHAPES:
-        if shape.hints and not any(map(lowered.__contains__, shape.hints)):
-            continue
+    hinted = {number for hint, numbers in _BY_HINT.items() if hint in lowered for number in numbers}
+    for shape in map(_SHAPES.__getitem__, sorted(hinted)):
         for match in _compiled(shape.pattern).finditer(text):
             if match["secret"] and shape.confirm(match):
                 yield match.span("secret")

@@ -102,8 +102,12 @@ class PhraseIndex(Generic[Item]):
         holds = lowered.__contains__
         for number in sorted(numbers):
             needs, item = self._entries[number]
+            # Plain loops, which are several times faster here than `any` and `all`.
             for choice in needs:
-                if not any(map(holds, choice)):
+                for phrase in choice:
+                    if phrase in lowered:
+                        break
+                else:
                     break
             else:
                 yield next(filter(holds, max(needs, key=_rarity, default=("",)))), item
