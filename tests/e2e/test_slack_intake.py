@@ -107,17 +107,17 @@ async def test_retriage_looks_further_back_on_the_same_card_and_old_buttons_expi
     world.write_log("pg-01", DISK_FULL, minutes_ago=30 * 60)  # Further back than the window widens by itself.
     number, card = await world.triaged("INFO nightly finished with exit code 0", host="pg-01")
     stale = card.snapshot()
-    assert "none" in card.text
+    assert "disk" not in card.text
 
     world.write_log("pg-01", "ERROR nightly finished with exit code 1", minutes_ago=1)
     await world.slack.command(ON_CALL, f"retriage {number} since 2d")
     await world.reply_showing(card, "disk, ")
+    await world.card_showing(number, "No space left on device")
     await world.card_with_buttons(number)
     await world.slack.click(ON_CALL, stale, APPROVE)
 
     await world.told(ON_CALL, "superseded")
     assert world.slack.cards() == [card]
-    assert "No space left on device" in as_text(card)
     assert world.servicenow.work_notes(number) == []
 
 
