@@ -1,11 +1,11 @@
 """The pipeline of a process that stays up, with its workers kept warm."""
 
-import os
 from contextlib import AsyncExitStack
 
 from agents.comparer.lineage.reader import LineageReader
 from agents.pipeline import Pipeline
 from agents.ports import Memories
+from bot.dispatch.dispatcher import in_background, repeat
 from bot.observability.telemetry import tracing
 from bot.settings.config import Config
 from bot.settings.environment import Environment
@@ -28,11 +28,10 @@ async def start_pipeline(
 ) -> Pipeline:
     cleanup.enter_context(tracing())
     sources, signal_sources = build_sources(config, cleanup), build_signal_sources(config, cleanup)
-    workers = ProcessWorkers(max(2, min(4, os.cpu_count() or 2)), site_files := read_site_signatures(config.signatures))
-    cleanup.callback(workers.close)
+    workers = ProcessWorkers(site_files := read_site_signatures(config.signatures))
     advisers = build_advisers(build_runbooks(config, servicenow), memories, servicenow)
     pipeline = build_pipeline(
         config, sources, workers, site_files, models, advisers, signal_sources=signal_sources, lineage=lineage
     )
-    await workers.ready()
+    await cleanup.enter_async_context(in_background(repeat(workers.keep_warm)))
     return with_remote_agents(pipeline, environment, config, cleanup)

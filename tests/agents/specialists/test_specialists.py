@@ -234,10 +234,6 @@ async def test_a_specialist_that_fails_costs_no_verdict():
 
 
 async def test_the_specialists_run_in_worker_processes():
-    workers = ProcessWorkers(2)
-    try:
-        report = await diagnose(Shop(returns_after={"prices": 1}), [series(CALM)], workers=workers)
-    finally:
-        workers.close()
+    report = await diagnose(Shop(returns_after={"prices": 1}), [series(CALM)], workers=ProcessWorkers())
     assert verdict(report) == ("code", "prices")
     assert all(each.examined for each in report.evidence.specialists)

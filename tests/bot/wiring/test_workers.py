@@ -1,6 +1,6 @@
 import asyncio
-import multiprocessing
 import os
+import select
 import signal
 import subprocess
 import sys
@@ -18,12 +18,12 @@ import asyncio, os, re
 from bot.wiring.workers import ProcessWorkers
 
 def work(is_stuck):
-    print(os.getpid(), flush=True)
+    os.write(os.open("pipe", os.O_WRONLY), b"%d\\n" % os.getpid())
     if is_stuck:
         re.match("(a+)+$", "a" * 99 + "b")
 
 async def main():
-    workers = ProcessWorkers(1, task_seconds=1)
+    workers = ProcessWorkers(task_seconds=1)
     await workers.run(work, {is_stuck})
     await asyncio.Event().wait()
 
@@ -32,23 +32,19 @@ if __name__ == "__main__":
 """
 
 
-@pytest.fixture
-async def workers():
-    workers = ProcessWorkers(1, task_seconds=1)
-    yield workers
-    workers.close()
-
-
 async def until_gone(pid):
-    for _ in range(1000):
-        if all(child.pid != pid for child in multiprocessing.active_children()):
-            return
-        await asyncio.sleep(0.02)
-    pytest.fail(f"process {pid} is still running")
+    with suppress(ProcessLookupError):
+        async with asyncio.timeout(45):
+            while not os.kill(pid, 0):  # noqa: ASYNC110
+                await asyncio.sleep(0.02)
+    await asyncio.sleep(0.1)  # For the loop to hear of it.
 
 
-@pytest.mark.parametrize(("task", "failure"), [((time.sleep, 600), "timeout"), ((os._exit, 1), "unreachable")])
-async def test_a_worker_that_hangs_or_dies_is_replaced(workers, task, failure):
+@pytest.mark.parametrize(
+    ("task", "seconds", "failure"), [((time.sleep, 600), 0.5, "timeout"), ((os._exit, 1), 60, "unreachable")]
+)
+async def test_a_worker_that_hangs_or_dies_is_replaced(task, seconds, failure):
+    workers = ProcessWorkers(task_seconds=seconds)
     first = await workers.run(os.getpid)
     with pytest.raises(UpstreamError) as raised:
         await workers.run(*task)
@@ -57,7 +53,8 @@ async def test_a_worker_that_hangs_or_dies_is_replaced(workers, task, failure):
     assert await workers.run(os.getpid) != first
 
 
-async def test_a_worker_that_died_while_idle_costs_no_task(workers):
+async def test_a_worker_that_died_while_idle_costs_no_task():
+    workers = ProcessWorkers()
     first = await workers.run(os.getpid)
     os.kill(first, signal.SIGKILL)
     await until_gone(first)
@@ -69,13 +66,16 @@ def test_a_worker_exits_when_its_parent_is_killed(tmp_path, is_stuck):
     script = tmp_path / "parent.py"
     script.write_text(PARENT.format(is_stuck=is_stuck))
     environment = os.environ | {"PYTHONPATH": str(Path(__file__).parents[3])}
-    with subprocess.Popen([sys.executable, script], stdout=subprocess.PIPE, env=environment) as parent:
-        worker = int(parent.stdout.readline())
-        parent.kill()
-        try:
-            # The worker shares the pipe, which ends only once it has gone too.
-            assert parent.communicate(timeout=60)[0] == b""
-        except subprocess.TimeoutExpired:
-            with suppress(ProcessLookupError):
+    os.mkfifo(tmp_path / "pipe")
+    parent = subprocess.Popen([sys.executable, script], cwd=tmp_path, env=environment)
+    try:
+        with (tmp_path / "pipe").open("rb", buffering=0) as pipe:
+            worker = int(pipe.readline())
+            parent.kill()
+            # The pipe ends only once the worker has gone too.
+            if not (has_gone := select.select([pipe], [], [], 60)[0]):
                 os.kill(worker, signal.SIGKILL)
-            raise
+            assert has_gone
+    finally:
+        parent.kill()
+        parent.wait()
