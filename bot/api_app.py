@@ -26,7 +26,7 @@ from bot.wiring.stores import open_store
 from connectors.servicenow.settings import ServiceNowLogin
 from connectors.servicenow.table_api import TableApi
 from storage.repositories.runs import Run, Status
-from storage.store import Store
+from storage.store import Ledgers, Runs
 
 
 @asynccontextmanager
@@ -38,7 +38,7 @@ async def running_agents(
         servicenow, models = TableApi(login) if login else None, build_models(environment, config, stack)
         lineage = build_lineage(config, store.database)
         pipeline = await start_pipeline(environment, config, models, store.memories, servicenow, stack, lineage)
-        agents = _Agents(store, pipeline, remote_notifier(environment, config, stack))
+        agents = _Agents(store.ledger, store.runs, pipeline, remote_notifier(environment, config, stack))
         tickets = ScopedTickets(servicenow, config.servicenow, store.board) if servicenow else None
         backend = Backend(store, pipeline, tickets, agents, agents)
         await stack.enter_async_context(serving(api_app(backend, environment.aria_api_token), config.http))
@@ -48,7 +48,8 @@ async def running_agents(
 
 @dataclass(frozen=True)
 class _Agents:
-    store: Store
+    ledger: Ledgers
+    runs: Runs
     pipeline: Pipeline
     notifier: Notifier | None
 
@@ -69,13 +70,13 @@ class _Agents:
         run, notification = Run.new(report, "api", window=window), Notification(notification_sent=False)
         with run_context(run.run_id, run.incident_number):
             log_start(run)
-            running = RunProgress(await pipeline.triage(report, window, self.store.ledger(run.run_id)))
+            running = RunProgress(await pipeline.triage(report, window, self.ledger(run.run_id)))
             if self.notifier and not is_delegated:
                 async with running.step("notifier"):
                     notification = await self.notifier(running.report)
             report = running.report
             status: Status = "success" if report.finding else "partial" if notification.notification_sent else "failed"
             run = replace(run, report=report, status=status, ended_at=datetime.now(UTC))
-            await self.store.runs.record(run)
+            await self.runs.record(run)
             log_end(run)
         return run, notification

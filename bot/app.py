@@ -54,6 +54,7 @@ from bot.wiring.agents import start_pipeline
 from bot.wiring.models import build_models
 from bot.wiring.pipeline import build_lineage
 from bot.wiring.stores import open_store, workflow_database_url
+from bot.workflows.announcing import Announcing
 from bot.workflows.conversations import Conversations
 from bot.workflows.engine import Workflow, running_engine
 from bot.workflows.lineage import LineageUpkeep
@@ -81,7 +82,9 @@ async def running_bot(environment: Environment, config: Config, login: ServiceNo
         lineage = build_lineage(config, store.database)
         pipeline = await start_pipeline(environment, config, models, store.memories, servicenow, stack, lineage)
         tickets = ScopedTickets(servicenow, config.servicenow, store.board)
-        authority = Authority(store, mode, config.policy.rules, offers_of(config.fixes), tickets.covers)
+        authority = Authority(
+            store.board, store.fixes, store.pause, mode, config.policy.rules, offers_of(config.fixes), tickets.covers
+        )
         proposing = Proposing(authority, build_fixers(config, stack), timedelta(minutes=config.policy.proposal_minutes))
         session = await stack.enter_async_context(aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=10)))
         workspace = await sign_in(environment, config.slack.channels, session, store.bookmarks)
@@ -92,7 +95,7 @@ async def running_bot(environment: Environment, config: Config, login: ServiceNo
         # The heartbeat and the senders start before the engine, so that they outlast its drain.
         replica = await stack.enter_async_context(joined(environment, config.runtime.takeover_seconds))
         dispatcher = Dispatcher(store.database, stack, replica.lease if replica else Lease(is_held=True))
-        access = Access(workspace, config.slack, store)
+        access = Access(workspace, config.slack, store.board, store.runs)
         bot = _Bot(environment, config, mode, store, dispatcher, workspace, access, tickets, pipeline, proposing)
         follow_up = FollowUp(config, mode, store, workspace, access, servicenow, stack)
         outbox = bot.start_senders(follow_up)
@@ -118,10 +121,15 @@ class _Bot:
 
     def start_senders(self, follow_up: FollowUp) -> Outbox:
         store, lead, authority = self.store, self.dispatcher.lead, self.proposing.authority
-        outbox = Outbox(store.posts, store.runs, self.workspace, Drawing(store, self.config.slack, self.mode))
+        outbox = Outbox(
+            store.posts,
+            store.runs,
+            self.workspace,
+            Drawing(store.acknowledgements, store.board, store.posts, store.truths, self.config.slack, self.mode),
+        )
         lead(outbox.send_due, "posts")
         lead(Charts(store.posts, self.workspace).send_due, "posts")
-        lead(WriteBack(store, self.tickets, authority).send_due, "proposals")
+        lead(WriteBack(store.proposals, store.runs, store.truths, self.tickets, authority).send_due, "proposals")
         lead(follow_up.filer.send_due, "filings")
         if self.mode == "autonomous":
             acknowledging = Acknowledging(store.acknowledgements, self.tickets, authority)
@@ -131,9 +139,24 @@ class _Bot:
 
     async def start_workflows(self, replica: Replica | None) -> None:
         store, dispatcher, runtime, proposing = self.store, self.dispatcher, self.config.runtime, self.proposing
-        triage = TriageSteps(store, self.pipeline, proposing, timedelta(seconds=runtime.second_look_seconds))
-        fixing, verifying = Fixing(store, proposing.authority, proposing.fixers), Verifying(store, proposing.fixers)
-        talk = Conversations(self.workspace, self.access, store, self.pipeline)
+        announcing = Announcing(
+            store.board, store.runs, store.truths, proposing, timedelta(seconds=runtime.second_look_seconds)
+        )
+        triage = TriageSteps(store.board, store.ledger, store.runs, store.truths, self.pipeline, announcing)
+        fixing, verifying = (
+            Fixing(store.board, store.fixes, store.runs, store.truths, proposing.authority, proposing.fixers),
+            Verifying(store.fixes, store.truths, proposing.fixers),
+        )
+        talk = Conversations(
+            self.workspace,
+            self.access,
+            store.board,
+            store.ledger,
+            store.questions,
+            store.runs,
+            store.truths,
+            self.pipeline,
+        )
         steps = [triage.diagnose, triage.investigate, triage.conclude]
         workflows = {
             "triage": Workflow("runs", store.runs.unfinished, steps, triage.give_up),
@@ -159,24 +182,64 @@ class _Bot:
         config, store, workspace, access, mode = self.config, self.store, self.workspace, self.access, self.mode
         dispatcher, tickets, pipeline, channels = self.dispatcher, self.tickets, self.pipeline, workspace.channel_ids
         intake = Intake(
-            store, pipeline, lambda ticket: channels[config.slack.route_of(ticket.assignment_group).channel]
+            store.audit,
+            store.board,
+            store.runs,
+            pipeline,
+            lambda ticket: channels[config.slack.route_of(ticket.assignment_group).channel],
         )
-        lifecycle = Lifecycle(store, tickets, config.runtime.follow_seconds, config.slack)
+        lifecycle = Lifecycle(
+            store.board,
+            store.memories,
+            store.runs,
+            store.ticket_changes,
+            store.truths,
+            tickets,
+            config.runtime.follow_seconds,
+            config.slack,
+        )
         poller = Poller(tickets, intake, store.bookmarks, config.servicenow)
         app, channel, is_leader = bolt_app(workspace), channels[config.slack.channel], dispatcher.lease.is_held
         socket = AsyncSocketModeHandler(app, workspace.app_token).client
         dispatcher.cleanup.push_async_callback(socket.close)
         storage = StorageWatch(store.bookmarks, workspace, channel, is_leader)
         dispatcher.run(storage.probe_storage, FAILURES)
-        health = Health(store, pipeline, outbox, poller, storage, mode, is_leader, socket.is_connected, model_check)
+        health = Health(
+            store.deliveries,
+            store.pause,
+            store.posts,
+            store.proposals,
+            store.runs,
+            store.truths,
+            pipeline,
+            outbox,
+            poller,
+            storage,
+            mode,
+            is_leader,
+            socket.is_connected,
+            model_check,
+        )
 
         escalate_to = config.policy.escalate_to or config.slack.approvers or ()
-        Commands(workspace, access, tickets, intake, store, health.status, follow_up, channel).listen(app)
+        Commands(
+            workspace,
+            access,
+            tickets,
+            intake,
+            store.audit,
+            store.board,
+            store.memories,
+            store.pause,
+            health.status,
+            follow_up,
+            channel,
+        ).listen(app)
         follow_up.listen(app)
-        Buttons(workspace, access, store, mode).listen(app)
-        FixButtons(workspace, access, store, self.proposing, escalate_to).listen(app)
-        BoardButtons(workspace, access, store, mode).listen(app)
-        Messages(workspace.bot_user_id, store).listen(app)
+        Buttons(workspace, access, store.judgements, store.proposals, store.runs, store.truths, mode).listen(app)
+        FixButtons(workspace, access, store.fixes, store.runs, store.truths, self.proposing, escalate_to).listen(app)
+        BoardButtons(workspace, access, store.board, store.proposals, mode).listen(app)
+        Messages(workspace.bot_user_id, store.posts, store.questions).listen(app)
         services = Services(self.environment, config, store, pipeline, tickets, intake, lifecycle, health)
         await dispatcher.cleanup.enter_async_context(serving(build_app(services), config.http))
         try:

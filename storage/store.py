@@ -1,12 +1,14 @@
-from dataclasses import dataclass
+"""Every repository of one database. Only the wiring holds it whole; each part is given those that it needs."""
 
-from storage.drivers.database import Database
+from collections.abc import Callable
+from functools import partial
+
+from storage.drivers.database import Database, Repository
 from storage.repositories.acknowledgements import Acknowledgements
 from storage.repositories.audit import Audit
 from storage.repositories.board import Board
 from storage.repositories.deliveries import Deliveries
 from storage.repositories.fixes import Fixes
-from storage.repositories.history import History
 from storage.repositories.judgements import Judgements
 from storage.repositories.ledger import RunLedger
 from storage.repositories.memories import Memories
@@ -14,15 +16,16 @@ from storage.repositories.pause import Pause
 from storage.repositories.posts import Posts
 from storage.repositories.proposals import Proposals
 from storage.repositories.questions import Questions
+from storage.repositories.run_search import RunSearch
 from storage.repositories.runs import Runs
+from storage.repositories.ticket_changes import TicketChanges
 from storage.repositories.truths import Truths
 
+Ledgers = Callable[[str], RunLedger]
 
-@dataclass(frozen=True)
-class Bookmarks:
+
+class Bookmarks(Repository):
     """Small named values, such as the poller's cursor."""
-
-    _db: Database
 
     async def get(self, name: str) -> str | None:
         rows = await self._db.rows("SELECT value FROM bookmarks WHERE name = :name", name=name)
@@ -41,10 +44,11 @@ class Store:
         self.runs = Runs(database)
         self.board = Board(database)
         self.memories = Memories(database)
-        self.history = History(database)
+        self.run_search = RunSearch(database)
         self.proposals = Proposals(database)
         self.judgements = Judgements(database)
         self.truths = Truths(database)
+        self.ticket_changes = TicketChanges(database)
         self.posts = Posts(database)
         self.deliveries = Deliveries(database)
         self.questions = Questions(database)
@@ -53,6 +57,4 @@ class Store:
         self.pause = Pause(database)
         self.audit = Audit(database)
         self.bookmarks = Bookmarks(database)
-
-    def ledger(self, run_id: str) -> RunLedger:
-        return RunLedger(self.database, run_id)
+        self.ledger: Ledgers = partial(RunLedger, database)

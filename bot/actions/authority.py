@@ -7,14 +7,16 @@ from agents.investigator.risk import is_risky
 from agents.models import Finding, Incident, OperatingMode, Report
 from agents.models.acting import Offer, Plan
 from agents.remediation.policy import ACKNOWLEDGE, WORK_NOTE, Case, Rule, Ruling, decide
-from storage.store import Store
+from storage.store import Board, Fixes, Pause
 
 _NO_FINDING = Finding(error_class="unknown", label="", explanation="", confidence=0)
 
 
 @dataclass(frozen=True)
 class Authority:
-    store: Store
+    board: Board
+    fixes: Fixes
+    pause: Pause
     mode: OperatingMode
     rules: Sequence[Rule]
     offers: Mapping[str, Offer]
@@ -30,7 +32,7 @@ class Authority:
         return await self._decide(plan.offer.name, report, plan)
 
     async def _decide(self, action: str, report: Report, plan: Plan | None = None) -> Ruling:
-        entry, finding = await self.store.board.entry(report.incident.number), report.finding or _NO_FINDING
+        entry, finding = await self.board.entry(report.incident.number), report.finding or _NO_FINDING
         ticket = entry.ticket if entry else report.incident
         case = Case(
             mode=self.mode,
@@ -43,7 +45,7 @@ class Authority:
             parameters=plan.parameters if plan else {},
             is_in_scope=await self.is_in_scope(ticket),
             has_risky_advice=is_risky(finding),
-            is_paused=bool(await self.store.pause.by()),
-            is_cooling_down=plan is not None and await self.store.fixes.is_cooling_down(plan),
+            is_paused=bool(await self.pause.by()),
+            is_cooling_down=plan is not None and await self.fixes.is_cooling_down(plan),
         )
         return decide(case, self.rules, self.offers)

@@ -13,18 +13,21 @@ from blocks.slack.fix import news
 from bot.actions.authority import Authority
 from bot.observability.logs import run_context
 from storage.repositories.fixes import Move
-from storage.store import Store
+from storage.store import Board, Fixes, Runs, Truths
 
 
 @dataclass(frozen=True)
 class Fixing:
-    store: Store
+    board: Board
+    fixes: Fixes
+    runs: Runs
+    truths: Truths
     authority: Authority
     fixers: Mapping[str, Fixer]
 
     async def carry_out(self, fix_id: str) -> None:
-        fix = await self.store.fixes.get(fix_id)
-        run = fix and await self.store.runs.get(fix.run_id)
+        fix = await self.fixes.get(fix_id)
+        run = fix and await self.runs.get(fix.run_id)
         if not (fix and run):
             return
         with run_context(run.run_id, run.incident_number):
@@ -32,12 +35,12 @@ class Fixing:
                 await self._tell(fix, "unknown", "ARIA was interrupted while it sent the request.")
             elif fix.state == "approved" and await self._is_still_right(fix, run.report):
                 # What nobody approved must at least be seen.
-                await self.store.board.give_card(fix.incident_number)
-                if await self.store.fixes.claim(fix):
+                await self.board.give_card(fix.incident_number)
+                if await self.fixes.claim(fix):
                     await self._send(fix.model_copy(update={"state": "running"}))
 
     async def give_up(self, fix_id: str, activity: str, reason: str) -> None:
-        if (fix := await self.store.fixes.get(fix_id)) and fix.state in ("approved", "running"):
+        if (fix := await self.fixes.get(fix_id)) and fix.state in ("approved", "running"):
             await self._tell(fix, "unknown" if fix.state == "running" else "not_run", reason)
 
     async def _is_still_right(self, fix: Fix, report: Report) -> bool:
@@ -72,11 +75,11 @@ class Fixing:
             return
         sent = Move("verifying", f"Sent: {fix.plan.action.summary}.", event="sent")
         # A replica that took this one for dead has said "unknown" by now.
-        await self.store.fixes.move(fix, sent, before=["running", "unknown"], receipt=receipt, detail="")
+        await self.fixes.move(fix, sent, before=["running", "unknown"], receipt=receipt, detail="")
         log_event("fix_sent", fix=fix.plan.offer.name, approved_by=fix.decided_by)
 
     async def _tell(self, fix: Fix, state: FixState, detail: str, **changes: str) -> None:
-        audience = await self.store.truths.audience(fix.incident_number)
+        audience = await self.truths.audience(fix.incident_number)
         summary, reply = news(fix.model_copy(update={"state": state, "detail": detail, **changes}), audience)
-        if await self.store.fixes.move(fix, Move(state, summary, reply=reply), before=(), detail=detail, **changes):
+        if await self.fixes.move(fix, Move(state, summary, reply=reply), before=(), detail=detail, **changes):
             log_event("fix_stopped", logging.WARNING, fix=fix.plan.offer.name, state=state, reason=summary)

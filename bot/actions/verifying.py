@@ -13,7 +13,7 @@ from agents.ports import Fixer, UpstreamError
 from agents.redaction.masking import redact
 from blocks.slack.fix import news
 from storage.repositories.fixes import Move
-from storage.store import Store
+from storage.store import Fixes, Truths
 
 _AT_ONCE = 20
 _LONGEST_PAUSE = 30
@@ -22,15 +22,16 @@ _LONGEST_LOOK = 90
 
 @dataclass(frozen=True)
 class Verifying:
-    store: Store
+    fixes: Fixes
+    truths: Truths
     fixers: Mapping[str, Fixer]
 
     async def expire_proposals(self) -> None:
-        for fix in await self.store.fixes.overdue():
-            await self.store.fixes.move(fix, Move("expired", "Nobody decided on the fix in time."))
+        for fix in await self.fixes.overdue():
+            await self.fixes.move(fix, Move("expired", "Nobody decided on the fix in time."))
 
     async def watch_fixes(self) -> None:
-        await asyncio.gather(*map(self._watch, await self.store.fixes.due_for_a_look(_AT_ONCE)))
+        await asyncio.gather(*map(self._watch, await self.fixes.due_for_a_look(_AT_ONCE)))
 
     async def _watch(self, fix: Fix) -> None:
         now, minutes = datetime.now(UTC), fix.plan.offer.verify_minutes
@@ -38,12 +39,12 @@ class Verifying:
         outcome, detail = seen.state, redact(seen.detail)
         if outcome == "running":
             if watched < minutes * 60:
-                await self.store.fixes.look_again_in(fix, min(max(watched / 4, 1), _LONGEST_PAUSE))
+                await self.fixes.look_again_in(fix, min(max(watched / 4, 1), _LONGEST_PAUSE))
                 return
             outcome, detail = "cannot_tell", f"There was no result in {minutes:g} minutes. {detail}".strip()
-        audience = await self.store.truths.audience(fix.incident_number)
+        audience = await self.truths.audience(fix.incident_number)
         summary, reply = news(fix.model_copy(update={"state": outcome, "detail": detail}), audience)
-        if await self.store.fixes.move(fix, Move(outcome, summary, reply=reply), detail=detail):
+        if await self.fixes.move(fix, Move(outcome, summary, reply=reply), detail=detail):
             log_event("fix_verified", incident_number=fix.incident_number, fix=fix.plan.offer.name, outcome=outcome)
 
     async def _look(self, fix: Fix) -> Observation:

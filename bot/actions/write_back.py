@@ -14,18 +14,20 @@ from bot.actions.authority import Authority
 from bot.dispatch.sender import Sender
 from bot.observability.logs import run_context
 from connectors.servicenow.failures import LONGEST_TRANSACTION_SECONDS
-from storage.store import Store
+from storage.store import Proposals, Runs, Truths
 
 
 @dataclass(frozen=True)
 class WriteBack(Sender[Proposal]):
-    store: Store
+    proposals: Proposals
+    runs: Runs
+    truths: Truths
     tickets: Tickets
     authority: Authority
     waits_for_credentials = True
 
     async def due(self) -> list[Proposal]:
-        return await self.store.proposals.due_to_write()
+        return await self.proposals.due_to_write()
 
     async def attempt(self, item: Proposal) -> None:
         with run_context(item.run_id, item.incident_number):
@@ -37,10 +39,10 @@ class WriteBack(Sender[Proposal]):
         if ruling.outcome == "forbid":
             return await self._fail(item, f"The note was not written, because policy now forbids it. {ruling.reason}")
         if item.decided_by == ARIA and ruling.outcome != "auto":
-            return await self.store.proposals.hand_to_a_person(item, ruling.reason)
+            return await self.proposals.hand_to_a_person(item, ruling.reason)
         # In an outage this read fails, which leaves no write in doubt to be waited for.
         if not await self.tickets.has_work_note(sys_id, marker(item)):
-            async with self.marked(item, self.store.proposals.swap_mark):
+            async with self.marked(item, self.proposals.swap_mark):
                 await self.tickets.add_work_note(sys_id, signed(item))
             # An access rule can drop the field and still answer 200.
             if await self.tickets.has_work_note(sys_id, marker(item)) is False:
@@ -61,22 +63,22 @@ class WriteBack(Sender[Proposal]):
 
     async def postpone(self, item: Proposal, error: UpstreamError, seconds: float) -> None:
         log_event("work_note_delayed", logging.WARNING, reason=str(error))
-        await self.store.proposals.record_write(item, "approved", str(error), seconds)
+        await self.proposals.record_write(item, "approved", str(error), seconds)
 
     async def give_up(self, item: Proposal, error: UpstreamError) -> None:
         await self._fail(item, f"The note was not written. {error}")
 
     async def _report(self, proposal: Proposal) -> Report:
-        if not (run := await self.store.runs.get(proposal.run_id)):
+        if not (run := await self.runs.get(proposal.run_id)):
             raise UpstreamError("rejected", "Its run is no longer in the database.")
         return run.report
 
     async def _succeed(self, proposal: Proposal) -> None:
-        await self.store.proposals.record_write(proposal, "written")
+        await self.proposals.record_write(proposal, "written")
         log_event("work_note_written", approved_by=proposal.decided_by)
 
     async def _fail(self, proposal: Proposal, problem: str) -> None:
         log_event("work_note_failed", logging.ERROR, reason=problem)
         said = notice(f"{line(problem, 400)} The text is above, if you want to paste it in.")
-        reply = addressed(said, await self.store.truths.audience(proposal.incident_number))
-        await self.store.proposals.record_write(proposal, "unwritten", problem, reply=reply)
+        reply = addressed(said, await self.truths.audience(proposal.incident_number))
+        await self.proposals.record_write(proposal, "unwritten", problem, reply=reply)

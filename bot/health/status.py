@@ -12,7 +12,7 @@ from bot.health.model_check import ModelCheck
 from bot.health.storage_watch import StorageWatch
 from bot.intake.poller import Poller
 from bot.outbox.slack import Outbox
-from storage.store import Store
+from storage.store import Deliveries, Pause, Posts, Proposals, Runs, Truths
 
 STALLED_AFTER_SECONDS = 300
 """Longer than a poll takes to fail, however slowly ServiceNow refuses it."""
@@ -24,7 +24,12 @@ async def _always() -> bool:
 
 @dataclass(frozen=True)
 class Health:
-    store: Store
+    deliveries: Deliveries
+    pause: Pause
+    posts: Posts
+    proposals: Proposals
+    runs: Runs
+    truths: Truths
     pipeline: Pipeline
     outbox: Outbox
     poller: Poller
@@ -53,22 +58,22 @@ class Health:
         return faults
 
     async def status(self) -> Status:
-        store, sources = self.store, [source.name for source in self.pipeline.extractor.sources]
+        sources = [source.name for source in self.pipeline.extractor.sources]
         no_sources = "" if self.readiness()["agent2"] else "conf.yaml lists no `sources`, so there are no logs to read."
-        latest = await store.truths.latest(5)
-        model_problem = await self.model_check.problem(latest, store.runs)
-        problems = (self.storage.problem, self.poller.problem, model_problem, *await store.deliveries.problems())
+        latest = await self.truths.latest(5)
+        model_problem = await self.model_check.problem(latest, self.runs)
+        problems = (self.storage.problem, self.poller.problem, model_problem, *await self.deliveries.problems())
         elsewhere = [line(problem, 300) for problem in problems]
         return Status(
             mode=self.mode,
             model=self.pipeline.investigator.model.name if self.pipeline.investigator else None,
             sources=sources,
             polling=self._polling(),
-            running=len(await store.runs.unfinished()),
-            awaiting_approval=await store.proposals.count("waiting"),
-            unsent=await store.posts.unsent(),
+            running=len(await self.runs.unfinished()),
+            awaiting_approval=await self.proposals.count("waiting"),
+            unsent=await self.posts.unsent(),
             problems=list(filter(None, [self.outbox.problem, *elsewhere, no_sources])),
-            paused_by=await store.pause.by(),
+            paused_by=await self.pause.by(),
             latest=[truth.report for truth in latest],
         )
 

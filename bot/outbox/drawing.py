@@ -10,26 +10,28 @@ from blocks.slack.lists import digest
 from bot.settings.slack import SlackSettings
 from storage.repositories.board import DIGEST_PREFIX
 from storage.repositories.posts import verdict_key
-from storage.store import Store
+from storage.store import Acknowledgements, Board, Posts, Truths
 
 
 @dataclass(frozen=True)
 class Drawing:
-    store: Store
+    acknowledgements: Acknowledgements
+    board: Board
+    posts: Posts
+    truths: Truths
     settings: SlackSettings
     mode: OperatingMode
 
     async def card(self, number: str) -> Message:
-        store = self.store
         if number.startswith(DIGEST_PREFIX):
-            return digest(await store.board.under(number))
-        truth, entry = await store.truths.of(number), await store.board.entry(number)
+            return digest(await self.board.under(number))
+        truth, entry = await self.truths.of(number), await self.board.entry(number)
         if truth is None or entry is None:
             raise LookupError(f"{number} has a card but no run")
         is_waiting = truth.note is not None and truth.note.state == "waiting"
-        reply = await store.posts.get(verdict_key(truth.run_id)) if is_waiting else None
+        reply = await self.posts.get(verdict_key(truth.run_id)) if is_waiting else None
         ticket = truth.ticket
         on_call = self.settings.route_of(ticket.assignment_group).on_call if ticket.priority == "P1" else None
-        card_state = CardState(entry=entry, related=tuple(await store.board.under(number)), on_call=on_call or "")
-        acknowledgement = await store.acknowledgements.get(number)
+        card_state = CardState(entry=entry, related=tuple(await self.board.under(number)), on_call=on_call or "")
+        acknowledgement = await self.acknowledgements.get(number)
         return card(truth, card_state, self.mode != "inform", acknowledgement, bool(reply and reply.ts))

@@ -15,7 +15,7 @@ from bot.slack.acknowledging import listen_to_buttons, open_view
 from bot.slack_client.access import Access
 from bot.slack_client.connection import SLACK_FAILURES, Workspace
 from storage.repositories.proposals import Decision
-from storage.store import Store
+from storage.store import Board, Proposals
 
 Body = dict[str, Any]
 
@@ -27,7 +27,8 @@ _NONE_WAITS = "No related ticket is waiting for that note, so I did nothing."
 class BoardButtons:
     workspace: Workspace
     access: Access
-    store: Store
+    board: Board
+    proposals: Proposals
     mode: OperatingMode
 
     def listen(self, app: AsyncApp) -> None:
@@ -47,12 +48,12 @@ class BoardButtons:
     async def _list_related(self, body: Body, number: str) -> str | None:
         if refusal := await self.access.refusal(body["user"]["id"], "read", number):
             return refusal
-        return await open_view(self.workspace.client, body, related_modal(await self.store.board.under(number)))
+        return await open_view(self.workspace.client, body, related_modal(await self.board.under(number)))
 
     async def _give_card(self, body: Body, number: str) -> str | None:
         if refusal := await self.access.refusal(body["user"]["id"], "read", number):
             return refusal
-        return None if await self.store.board.give_card(number) else "That ticket has its own card already."
+        return None if await self.board.give_card(number) else "That ticket has its own card already."
 
     async def _note_related(self, body: Body, value: str) -> str | None:
         """`value` is the note's id, and the numbers of the tickets that this person was shown."""
@@ -61,9 +62,9 @@ class BoardButtons:
             return refusal
         if numbers:
             decision = Decision("approved", user, redact(await self.access.name_of(user, user)))
-            return None if await self.store.proposals.extend_to_related(note_id, numbers, decision) else _NONE_WAITS
-        note = await self.store.proposals.get(note_id)
-        related = await self.store.board.under(note.incident_number) if note else []
+            return None if await self.proposals.extend_to_related(note_id, numbers, decision) else _NONE_WAITS
+        note = await self.proposals.get(note_id)
+        related = await self.board.under(note.incident_number) if note else []
         if waiting := [entry for entry in related if entry.note_state == "waiting"]:
             return await open_view(self.workspace.client, body, related_note_modal(note_id, waiting))
         return _NONE_WAITS
@@ -73,7 +74,7 @@ class BoardButtons:
             view = closed_home(refusal)
         else:
             may_decide = not await self.access.refusal_to_decide(user, self.mode, "")
-            entries = await self.store.board.open_tickets(_MOST_ON_HOME)
+            entries = await self.board.open_tickets(_MOST_ON_HOME)
             channels = await self.access.channels_open_to(user, (entry.channel for entry in entries))
             view = home([entry for entry in entries if entry.channel in channels], may_decide)
         with suppress(*SLACK_FAILURES):

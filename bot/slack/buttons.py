@@ -32,7 +32,7 @@ from bot.slack_client.connection import Workspace
 from storage.repositories.judgements import Word
 from storage.repositories.posts import Content
 from storage.repositories.proposals import Decision
-from storage.store import Store
+from storage.store import Judgements, Proposals, Runs, Truths
 
 Body = dict[str, Any]
 Errors = dict[str, str]
@@ -45,7 +45,10 @@ _NO_RECORD = "I have no record of that verdict, so I did nothing."
 class Buttons:
     workspace: Workspace
     access: Access
-    store: Store
+    judgements: Judgements
+    proposals: Proposals
+    runs: Runs
+    truths: Truths
     mode: OperatingMode
 
     def listen(self, app: AsyncApp) -> None:
@@ -75,7 +78,7 @@ class Buttons:
     async def _reject(self, body: Body, proposal_id: str) -> str | None:
         if refusal := await self._refusal(body, proposal_id):
             return refusal
-        if not (truth := await self.store.truths.of_run(proposal_id)):
+        if not (truth := await self.truths.of_run(proposal_id)):
             return _NO_RECORD
         user, name = await self._who(body)
         reply = _news(truth, Word(user, name, is_right=False))
@@ -85,13 +88,13 @@ class Buttons:
         return None
 
     async def _decide(self, proposal_id: str, decision: Decision, reply: Content | None = None) -> str | None:
-        if not await self.store.proposals.decide(proposal_id, decision, reply):
-            return _why_closed(await self.store.proposals.get(proposal_id))
+        if not await self.proposals.decide(proposal_id, decision, reply):
+            return _why_closed(await self.proposals.get(proposal_id))
         log_event("decision_made", proposal_id=proposal_id, decision=decision.state, user=decision.user)
         return None
 
     async def _approve_edited(self, body: Body, proposal_id: str, values: Body) -> Errors:
-        note, truth = as_written(redact(_typed(values, NOTE_FIELD))), await self.store.truths.of_run(proposal_id)
+        note, truth = as_written(redact(_typed(values, NOTE_FIELD))), await self.truths.of_run(proposal_id)
         if not note:
             return {NOTE_FIELD: "The note is empty. To write nothing, press Reject on the card."}
         if not fits(note):
@@ -113,19 +116,19 @@ class Buttons:
         return {}
 
     async def _correct(self, body: Body, run_id: str, values: Body) -> Errors:
-        truth = await self.store.truths.of_run(run_id)
+        truth = await self.truths.of_run(run_id)
         if await self._refusal(body, run_id) or not truth:
             return {CLASS_FIELD: "You may not correct this verdict."}
         if not isinstance(word := await self._word(body, values), Word):
             return word
-        if not await self.store.judgements.add(truth.found.incident.number, run_id, word, _news(truth, word)):
+        if not await self.judgements.add(truth.found.incident.number, run_id, word, _news(truth, word)):
             return {CLASS_FIELD: "A newer look has replaced this verdict. Please see the card."}
         return {}
 
     async def _open_editor(self, body: Body, proposal_id: str) -> str | None:
         if refusal := await self._refusal(body, proposal_id):
             return refusal
-        proposal = await self.store.proposals.get(proposal_id)
+        proposal = await self.proposals.get(proposal_id)
         if proposal is None or proposal.state != "waiting":
             return _why_closed(proposal)
         return await open_view(self.workspace.client, body, edit_modal(proposal))
@@ -133,13 +136,13 @@ class Buttons:
     async def _open_correction(self, body: Body, run_id: str) -> str | None:
         if refusal := await self._refusal(body, run_id):
             return refusal
-        truth = await self.store.truths.of_run(run_id)
+        truth = await self.truths.of_run(run_id)
         return await open_view(self.workspace.client, body, correction_modal(truth)) if truth else _NO_RECORD
 
     async def _open_evidence(self, body: Body, run_id: str) -> str | None:
         if refusal := await self.access.refusal(body["user"]["id"], "read", run_id):
             return refusal
-        run = await self.store.runs.get(run_id)
+        run = await self.runs.get(run_id)
         return await open_view(self.workspace.client, body, evidence_modal(run.report)) if run else _NO_RECORD
 
     async def _refusal(self, body: Body, run_id: str) -> str | None:

@@ -16,7 +16,7 @@ from bot.slack.command_parser import Command, CommandError, parse_command
 from bot.slack.follow_up import FollowUp
 from bot.slack_client.access import Access, Right
 from bot.slack_client.connection import SLACK_FAILURES, Workspace
-from storage.store import Store
+from storage.store import Audit, Board, Memories, Pause
 
 _FOR_APPROVERS = ("forget", "pause", "resume")
 
@@ -27,7 +27,10 @@ class Commands:
     access: Access
     tickets: Tickets
     intake: Intake
-    store: Store
+    audit: Audit
+    board: Board
+    memories: Memories
+    pause: Pause
     status: Callable[[], Awaitable[Status]]
     follow_up: FollowUp
     channel: str
@@ -54,13 +57,13 @@ class Commands:
             return f"I could not read {command.ticket}. {line(str(error), 300)}"
 
     async def _carry_out(self, user: str, command: Command) -> str:
-        number, store = command.ticket, self.store
+        number = command.ticket
         if command.verb == "status":
             status = await self.status()
             latest = await self.access.readable(user, status.latest, lambda report: report.incident.number)
             return status_text(replace(status, latest=latest))
         if command.verb == "search":
-            found = await store.memories.search(command.words)
+            found = await self.memories.search(command.words)
             return search_results(await self.access.readable(user, found, lambda memory: memory.incident_number))
         if command.verb == "forget":
             return await self._forget(number, user)
@@ -69,32 +72,32 @@ class Commands:
         if command.verb == "report":
             return await self.follow_up.draft_report(number, user)
         if command.verb == "split":
-            is_split = await store.board.give_card(number)
+            is_split = await self.board.give_card(number)
             return f"{number} is getting its own card." if is_split else f"{number} is not folded under another ticket."
-        if command.verb == "triage" and await store.board.entry(number):
+        if command.verb == "triage" and await self.board.entry(number):
             return await self._where_it_is(number, user)
         return await self._triage(user, command)
 
     async def _forget(self, number: str, user: str) -> str:
-        if not await self.store.memories.forget(number):
+        if not await self.memories.forget(number):
             return f"I had no memory of {number}."
-        await self.store.audit.record(user, "memory_forgotten", number, summary="Had ARIA forget this incident.")
+        await self.audit.record(user, "memory_forgotten", number, summary="Had ARIA forget this incident.")
         return f"I have forgotten {number}."
 
     async def _pause(self, is_on: bool, user: str) -> str:
-        if not await self.store.pause.switch(is_on, user, self.channel, pause_notice(is_on, user)):
+        if not await self.pause.switch(is_on, user, self.channel, pause_notice(is_on, user)):
             return "Unattended writes are paused already." if is_on else "Unattended writes were not paused."
         return "Paused. `/aria resume` ends it." if is_on else "Resumed."
 
     async def _where_it_is(self, number: str, user: str) -> str:
         await self.intake.wait_for_verdict(number, user)
-        entry = await self.store.board.entry(number)
+        entry = await self.board.entry(number)
         if entry and entry.placement == "folded":
             link = await self._link(entry.under)
             return (
                 f"{number} is folded under the card of {entry.under}: {link}. `/aria split {number}` gives it its own."
             )
-        await self.store.board.give_card(number)
+        await self.board.give_card(number)
         return f"{number} already has a card: {await self._link(number)}."
 
     async def _triage(self, user: str, command: Command) -> str:
@@ -118,7 +121,7 @@ class Commands:
         return " ".join([f"On it. The card for {number} goes up in <#{self.intake.channel_of(incident)}>.", *problems])
 
     async def _link(self, number: str) -> str:
-        card = await self.store.board.entry(number)
+        card = await self.board.entry(number)
         if card is None or card.ts is None:
             return f"it is on its way{f' to <#{card.channel}>' if card else ''}"
         try:

@@ -21,7 +21,7 @@ from bot.slack.acknowledging import listen_to_buttons, open_view
 from bot.slack_client.access import Access
 from bot.slack_client.connection import Workspace
 from storage.repositories.fixes import Move
-from storage.store import Store
+from storage.store import Fixes, Runs, Truths
 
 Body = dict[str, Any]
 Handler = Callable[[Body, Fix], Awaitable[str | None]]
@@ -33,7 +33,9 @@ _TOO_LATE = "Someone else was quicker, so I did nothing. The card shows how the 
 class FixButtons:
     workspace: Workspace
     access: Access
-    store: Store
+    fixes: Fixes
+    runs: Runs
+    truths: Truths
     proposing: Proposing
     escalate_to: Sequence[str]
 
@@ -58,7 +60,7 @@ class FixButtons:
         """The fix, or why they may not decide on it."""
         if refusal := await self.access.refusal_to_fix(user, self.proposing.authority.mode):
             return refusal
-        fix = await self.store.fixes.get(fix_id)
+        fix = await self.fixes.get(fix_id)
         if fix is None:
             return "I have no record of that fix, so I did nothing."
         if fix.state == "expired" or (fix.state == "waiting" and fix.expires_at <= datetime.now(UTC)):
@@ -67,7 +69,7 @@ class FixButtons:
             return "That proposal was replaced, so I did nothing. The card shows the current one."
         if fix.state == "withdrawn":
             return f"That fix was withdrawn, so I did nothing. {line(fix.detail, 300)}"
-        if fix.state == "waiting" and (truth := await self.store.truths.of_run(fix.run_id)) and truth.why_no_fix:
+        if fix.state == "waiting" and (truth := await self.truths.of_run(fix.run_id)) and truth.why_no_fix:
             return f"That fix may not run, so I did nothing. {truth.why_no_fix}"
         if fix.state != state and fix.decided_by not in ("", ARIA):
             return f"<@{fix.decided_by}> has already decided on this fix, so I did nothing."
@@ -76,14 +78,14 @@ class FixButtons:
     async def _approve(self, body: Body, fix: Fix) -> str | None:
         user = body["user"]["id"]
         approval = Move("approved", f"Approved: {fix.summary}.", user)
-        return None if await self.store.fixes.move(fix, approval, decided_by=user, detail="") else _TOO_LATE
+        return None if await self.fixes.move(fix, approval, decided_by=user, detail="") else _TOO_LATE
 
     async def _reject(self, body: Body, fix: Fix) -> str | None:
         user = body["user"]["id"]
         said = notice(f"🚫 *Fix rejected* by {line(await self._name(user), 80)}: {line(fix.summary, 400)}.")
-        audience = await self.store.truths.audience(fix.incident_number, user)
+        audience = await self.truths.audience(fix.incident_number, user)
         rejection = Move("rejected", f"Rejected: {fix.summary}.", user, addressed(said, audience))
-        return None if await self.store.fixes.move(fix, rejection, decided_by=user) else _TOO_LATE
+        return None if await self.fixes.move(fix, rejection, decided_by=user) else _TOO_LATE
 
     async def _escalate(self, body: Body, fix: Fix) -> str | None:
         user = body["user"]["id"]
@@ -91,20 +93,20 @@ class FixButtons:
             return "There is nobody else to ask. `policy.escalate_to` in conf.yaml names who is asked."
         reply = addressed(escalation_reply(fix, user), others)
         escalation = Move("waiting", f"Escalated: {fix.plan.action.summary}.", user, reply, "escalated")
-        return None if await self.store.fixes.escalate(fix, escalation) else _TOO_LATE
+        return None if await self.fixes.escalate(fix, escalation) else _TOO_LATE
 
     async def _say_it_ran(self, body: Body, fix: Fix) -> str | None:
         answer = Move("verifying", "Said that the fix ran.", body["user"]["id"], event="confirmed")
-        return None if await self.store.fixes.move(fix, answer, detail="") else _TOO_LATE
+        return None if await self.fixes.move(fix, answer, detail="") else _TOO_LATE
 
     async def _say_it_did_not_run(self, body: Body, fix: Fix) -> str | None:
         answer = Move("not_run", "Said that the fix did not run.", body["user"]["id"])
-        return None if await self.store.fixes.move(fix, answer, detail="A person checked.") else _TOO_LATE
+        return None if await self.fixes.move(fix, answer, detail="A person checked.") else _TOO_LATE
 
     async def _on_change(self, ack: AsyncAck, body: Body, view: Body) -> None:
         user, fields = body["user"]["id"], view["state"]["values"]
         fix = await self._open_to(user, view["private_metadata"], "waiting")
-        run = None if isinstance(fix, str) else await self.store.runs.get(fix.run_id)
+        run = None if isinstance(fix, str) else await self.runs.get(fix.run_id)
         if isinstance(fix, str) or run is None:
             problem = "This fix is no longer waiting, or you may not change it."
             await ack(response_action="errors", errors=dict.fromkeys(list(fields)[:1], problem))
@@ -132,7 +134,7 @@ class FixButtons:
         except UpstreamError as error:
             changed, problem = None, str(error)
         if changed:
-            await self.store.fixes.replace(fix, changed, Move("superseded", "Changed the fix.", user, event="changed"))
+            await self.fixes.replace(fix, changed, Move("superseded", "Changed the fix.", user, event="changed"))
         else:
             reply = notice(f"<@{user}> The fix was not changed. {line(problem, 400)}")
-            await self.store.fixes.move(fix, Move("waiting", f"Not changed. {problem}", user, reply, "not_changed"))
+            await self.fixes.move(fix, Move("waiting", f"Not changed. {problem}", user, reply, "not_changed"))

@@ -41,10 +41,10 @@ class FollowUp:
         cleanup: AsyncExitStack,
     ) -> None:
         self._mode = mode
-        self._store = store
+        self._audit, self._board, self._runs, self._truths = store.audit, store.board, store.runs, store.truths
         self._access = access
         self._client = workspace.client
-        self._finder = FactFinder(store, workspace, access)
+        self._finder = FactFinder(store.audit, store.board, store.truths, workspace, access)
         self._trackers = _trackers(config, servicenow, cleanup)
         offered: list[FilingKind] = [kind for kind in self._trackers if kind != "incident" and mode != "inform"]
         self._filings = Filings(store.database, partial(draft_reply, offered))
@@ -58,9 +58,9 @@ class FollowUp:
 
     async def draft_report(self, number: str, user: str) -> str:
         """For `/aria report`, from a reader. Gives the private answer."""
-        board = self._store.board
+        board = self._board
         entry = await board.entry(number)
-        run = entry and await self._store.runs.shown(entry.ticket.number)
+        run = entry and await self._runs.shown(entry.ticket.number)
         if not (entry and run):
             return f"I have not triaged {number}, so I have nothing to draft from. Start with `/aria {number}`."
         if run.status == "running":
@@ -76,10 +76,10 @@ class FollowUp:
         about = document.about.number if document else key
         refusal = await self._access.refusal_to_decide(user, self._mode, about)
         if refusal := refusal or await self._request(kind, document, user):
-            entry = await self._store.board.entry(about)
+            entry = await self._board.entry(about)
             summary = f"Pressed the button for a {RECORD_NAMES[kind]}, which did nothing."
             number = entry.ticket.number if entry else ""
-            await self._store.audit.record(user, "click_refused", number, summary=summary, kind=kind, reason=refusal)
+            await self._audit.record(user, "click_refused", number, summary=summary, kind=kind, reason=refusal)
         return refusal
 
     async def _request(self, kind: FilingKind, document: Document | None, user: str) -> str | None:
@@ -93,7 +93,7 @@ class FollowUp:
         return f"{filing_line(earlier)} I did not open another." if earlier else None
 
     async def _incident_of(self, number: str, user: str) -> Document | None:
-        entry, truth = await self._store.board.entry(number), await self._store.truths.of(number)
+        entry, truth = await self._board.entry(number), await self._truths.of(number)
         if not (entry and entry.alert and entry.alert.has_verdict and truth):
             return None
         name = redact(await self._access.name_of(user, user))

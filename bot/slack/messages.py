@@ -9,7 +9,7 @@ from slack_bolt.async_app import AsyncApp
 from agents.redaction.masking import redact
 from bot.slack.addressing import as_typed, question_for_aria
 from storage.repositories.questions import Question
-from storage.store import Store
+from storage.store import Posts, Questions
 
 _LONGEST_MESSAGE = 40_000
 _FROM_A_PERSON = (None, "thread_broadcast", "file_share")
@@ -18,13 +18,14 @@ _FROM_A_PERSON = (None, "thread_broadcast", "file_share")
 @dataclass(frozen=True)
 class Messages:
     bot_user_id: str
-    store: Store
+    posts: Posts
+    questions: Questions
 
     def listen(self, app: AsyncApp) -> None:
         # Bolt acknowledges an event before its listener runs, but after the listener's middleware.
         async def store_first(event: dict[str, Any], next_: Callable[[], Awaitable[None]]) -> None:
             if question := await self._question_in(event):
-                await self.store.questions.add(question)
+                await self.questions.add(question)
             await next_()
 
         async def on_message() -> None:
@@ -48,9 +49,9 @@ class Messages:
         text = (as_typed(said) or "help") if is_direct else question_for_aria(said, self.bot_user_id)
         if text is None:
             return None
-        card_of = thread_ts and await self.store.posts.incident_in_thread(channel, thread_ts)
+        card_of = thread_ts and await self.posts.incident_in_thread(channel, thread_ts)
         is_invited = is_direct or card_of or f"<@{self.bot_user_id}" in said
-        if not (is_invited or await self.store.questions.last_subject(conversation)):
+        if not (is_invited or await self.questions.last_subject(conversation)):
             return None
         files = event.get("files") or []
         uploads = tuple(

@@ -16,7 +16,7 @@ from bot.slack_client.access import Access
 from bot.slack_client.connection import SLACK_FAILURES, Workspace
 from storage.drivers.database import Row, moment
 from storage.repositories.runs import Run
-from storage.store import Store
+from storage.store import Audit, Board, Truths
 
 _MOST_THREAD_PAGES = 5
 _LONGEST_MESSAGE = 4_000
@@ -27,19 +27,21 @@ _FIX_RESULTS = ("fix_recovered", "fix_still_failing", "fix_cannot_tell")
 
 @dataclass(frozen=True)
 class FactFinder:
-    store: Store
+    audit: Audit
+    board: Board
+    truths: Truths
     workspace: Workspace
     access: Access
 
     async def facts(self, entry: Entry, run: Run) -> Facts:
         number = entry.ticket.number
-        trail = await self.store.audit.of_incident(number)
+        trail = await self.audit.of_incident(number)
         result = next((row for row in reversed(trail) if row["event"] in _FIX_RESULTS), None)
         return Facts(
-            truth=(await self.store.truths.of_runs([(run.run_id, run.report)]))[0],
+            truth=(await self.truths.of_runs([(run.run_id, run.report)]))[0],
             entry=entry,
             concluded_at=run.ended_at,
-            related=[each.ticket.number for each in await self.store.board.under(number)],
+            related=[each.ticket.number for each in await self.board.under(number)],
             decisions=[await self._happening(row) for row in trail if row["event"] not in _NOT_THE_RESPONSE],
             recovery=await self._happening(result) if result and result["event"] == "fix_recovered" else None,
             thread=await self._thread(entry),

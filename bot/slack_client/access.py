@@ -9,7 +9,7 @@ from agents.models import OperatingMode
 from blocks.slack.ticket import mention
 from bot.settings.slack import SlackSettings
 from bot.slack_client.connection import SLACK_FAILURES, Workspace, error_code
-from storage.store import Store
+from storage.store import Board, Runs
 
 Right = Literal["read", "decide"]
 Item = TypeVar("Item")
@@ -25,10 +25,10 @@ _DEEDS = {"read": "use ARIA", "decide": "approve, edit or reject"}
 class Access:
     """`about` is a ticket's number or a run's id. With "", or if that has no card, any of ARIA's channels will do."""
 
-    def __init__(self, workspace: Workspace, settings: SlackSettings, store: Store) -> None:
+    def __init__(self, workspace: Workspace, settings: SlackSettings, board: Board, runs: Runs) -> None:
         self._workspace = workspace
         self._settings = settings
-        self._store = store
+        self._board, self._runs = board, runs
         self._cache: dict[str, tuple[float, Any]] = {}
 
     async def refusal(self, user: str, right: Right, about: str) -> str | None:
@@ -66,7 +66,7 @@ class Access:
     async def readable(self, user: str, items: Iterable[Item], number_of: Callable[[Item], str]) -> list[Item]:
         """Of a list of tickets, those that they may see. One that never had a card counts as the default channel's."""
         default = self._workspace.channel_ids[self._settings.channel]
-        placed = [(item, await self._store.board.entry(number_of(item))) for item in items]
+        placed = [(item, await self._board.entry(number_of(item))) for item in items]
         channels = await self.channels_open_to(user, [entry.channel if entry else default for _, entry in placed])
         return [item for item, entry in placed if (entry.channel if entry else default) in channels]
 
@@ -83,8 +83,8 @@ class Access:
     async def channel_of(self, about: str) -> str | None:
         if not about:
             return None
-        run = await self._store.runs.get(about)
-        entry = await self._store.board.entry(run.incident_number if run else about)
+        run = await self._runs.get(about)
+        entry = await self._board.entry(run.incident_number if run else about)
         return entry.channel if entry else None
 
     async def name_of(self, user: str, fallback: str) -> str:

@@ -29,7 +29,10 @@ _LARGEST_WEBHOOK = 64 << 10
 
 
 def build_app(services: Services) -> web.Application:
-    environment, pipeline = services.environment, SlackRunner(services.store, services.intake)
+    environment, pipeline = (
+        services.environment,
+        SlackRunner(services.store.posts, services.store.runs, services.store.truths, services.intake),
+    )
     backend = Backend(services.store, services.pipeline, services.tickets, pipeline, services.health)
     app = api_app(backend, environment.aria_api_token)
     if token := environment.aria_webhook_token:

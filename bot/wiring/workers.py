@@ -7,6 +7,7 @@ import signal
 import time
 from collections.abc import Callable
 from functools import cache, partial
+from importlib import import_module
 
 from anyio import BrokenWorkerProcess, to_process
 
@@ -20,7 +21,7 @@ WORKERS = max(2, min(4, os.cpu_count() or 2))
 class ProcessWorkers:
     def __init__(self, site_files: SiteFiles = (), task_seconds: float = 30) -> None:
         self._task_seconds = task_seconds
-        self._run = partial(_run_or_exit, site_files, site_patterns(), task_seconds)
+        self._settings = site_files, site_patterns(), task_seconds
         self._slots = asyncio.Semaphore(WORKERS)
 
     async def keep_warm(self) -> float:
@@ -30,9 +31,9 @@ class ProcessWorkers:
 
     async def run(self, function: Callable[[*Arguments], Result], *arguments: *Arguments) -> Result:
         async with self._slots:
-            began = time.monotonic()
+            began, call = time.monotonic(), partial(function, *arguments)
             try:
-                return await to_process.run_sync(self._run, partial(function, *arguments), cancellable=True)
+                return await to_process.run_sync(_run_or_exit, *self._settings, call, cancellable=True)
             except BrokenWorkerProcess:
                 if time.monotonic() - began < self._task_seconds:
                     raise UpstreamError("unreachable", "The process that was scanning the logs died.") from None
@@ -57,3 +58,4 @@ def _prepare(site_files: SiteFiles, patterns: tuple[str, ...]) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     use_site_patterns(patterns)
     load_catalogue(site_files)
+    import_module("agents.pipeline")  # And with it every task, so that the first does not wait.

@@ -17,7 +17,7 @@ from blocks.slack.thread import verdict_reply
 from bot.actions.proposing import Proposing
 from bot.workflows.news import Weight, weigh
 from storage.repositories.runs import Announcement, Remark, Run
-from storage.store import Store
+from storage.store import Board, Runs, Truths
 
 _LONGEST_OUTAGE = timedelta(hours=1)
 _LEADS = {
@@ -31,7 +31,9 @@ _MAY_BE_OFFERED_AGAIN = ("forbidden", "rejected", "expired", "withdrawn", "not_r
 
 @dataclass(frozen=True)
 class Announcing:
-    store: Store
+    board: Board
+    runs: Runs
+    truths: Truths
     proposing: Proposing
     second_look_after: timedelta
 
@@ -42,11 +44,11 @@ class Announcing:
         log_event("agent_started", agent_name="notifier")
         began = time.monotonic()
         while True:
-            truth = await self.store.truths.of(run.incident_number)
+            truth = await self.truths.of(run.incident_number)
             outcome = await self._outcome(run, truth) if truth else None
             step = AgentStep(agent="notifier", state="done", duration_ms=round((time.monotonic() - began) * 1000))
             ended = replace(run, report=run.report.model_copy(update={"steps": (*run.report.steps, step)}))
-            if await self.store.runs.finish(ended, outcome, truth):
+            if await self.runs.finish(ended, outcome, truth):
                 log_event("agent_completed", agent_name="notifier", duration_ms=step.duration_ms)
                 return ended
 
@@ -86,7 +88,7 @@ class Announcing:
         truth = before.model_copy(update={"run_id": run.run_id, "found": run.report})
         report, ruling = truth.report, await self.proposing.authority.on_note(run.report)
         note = None if truth.rejection else self._note(report, truth)
-        entry = await self.store.board.entry(run.incident_number)
+        entry = await self.board.entry(run.incident_number)
         is_folded = entry is not None and entry.placement == "folded"
         fix, problem = (None, "") if is_folded else await self.proposing.propose(truth)
         lead = "From an API caller's input." if report.supplied else _LEADS.get(run.origin, "")
@@ -112,9 +114,9 @@ class Announcing:
 
     async def _wait_for_missing_logs(self, run: Run) -> None:
         """Each wait is as long as all those before it."""
-        now, first = datetime.now(UTC), await self.store.runs.shown(run.incident_number)
+        now, first = datetime.now(UTC), await self.runs.shown(run.incident_number)
         if first and _has_missing_logs(run) and (waited := now - first.started_at) < _LONGEST_OUTAGE:
-            await self.store.runs.look_again_at(first, now + waited)
+            await self.runs.look_again_at(first, now + waited)
 
 
 def has_new_evidence(report: Report, first: Report) -> bool:

@@ -19,7 +19,7 @@ from bot.slack_client.uploads import download
 from connectors.servicenow.references import ticket_reference
 from storage.repositories.questions import Question, Subject
 from storage.repositories.runs import Run
-from storage.store import Store
+from storage.store import Board, Ledgers, Questions, Runs, Truths
 
 _LONGEST_QUESTION = 4_000
 _HINTS_KEPT = 5
@@ -33,11 +33,15 @@ _NO_SUBJECT = (
 class Conversations:
     workspace: Workspace
     access: Access
-    store: Store
+    board: Board
+    ledger: Ledgers
+    questions: Questions
+    runs: Runs
+    truths: Truths
     pipeline: Pipeline
 
     async def answer(self, question_id: str) -> None:
-        question = await self.store.questions.get(question_id)
+        question = await self.questions.get(question_id)
         if question is None or question.is_answered:
             return
         if await self._is_refused(question, question.card_of):
@@ -49,12 +53,12 @@ class Conversations:
 
     async def give_up(self, question_id: str, activity: str, reason: str) -> None:
         log_event("question_failed", logging.ERROR, reason=reason)
-        if question := await self.store.questions.get(question_id):
+        if question := await self.questions.get(question_id):
             await self._say(question, Answer(text="That failed inside ARIA, and its log has the reason."))
 
     async def _is_refused(self, question: Question, about: str) -> bool:
         if refusal := await self.access.refusal(question.asked_by, "read", about):
-            await self.store.questions.close(question)
+            await self.questions.close(question)
             await self._tell_privately(question, {"text": refusal})
         return refusal is not None
 
@@ -66,10 +70,10 @@ class Conversations:
         named = (
             reference for word in question.text[:_LONGEST_QUESTION].split() if (reference := ticket_reference(word))
         )
-        number = question.card_of or await self.store.board.card_number(next(named, ""))
-        subject = Subject(number) if number else await self.store.questions.last_subject(question.conversation)
-        run = await self.store.runs.shown(subject.incident_number) if subject else None
-        truth = await self.store.truths.of_run(run.run_id) if run else None
+        number = question.card_of or await self.board.card_number(next(named, ""))
+        subject = Subject(number) if number else await self.questions.last_subject(question.conversation)
+        run = await self.runs.shown(subject.incident_number) if subject else None
+        truth = await self.truths.of_run(run.run_id) if run else None
         report = truth.report if truth else subject and subject.pasted
         if not (subject and report):
             await self._say(question, Answer(text=_NO_SUBJECT))
@@ -77,11 +81,11 @@ class Conversations:
         if await self._is_refused(question, subject.incident_number):
             return
         may_roam = await self.access.is_listed(question.asked_by)
-        earlier = await self.store.questions.exchanges(question.conversation, subject.incident_number)
+        earlier = await self.questions.exchanges(question.conversation, subject.incident_number)
         run_id = run.run_id if run else question.id
         with run_context(run_id, report.incident.number):
             answer = await self.pipeline.answer(
-                question.text[:_LONGEST_QUESTION], earlier, report, self.store.ledger(run_id), may_roam
+                question.text[:_LONGEST_QUESTION], earlier, report, self.ledger(run_id), may_roam
             )
         another_look = self._another_look(run, answer.hint, question.asked_by) if run and answer.hint else None
         if another_look:
@@ -92,9 +96,7 @@ class Conversations:
         files = [(name, await download(self.workspace, name, url)) for name, url in question.uploads]
         files += [("pasted", pasted.encode(errors="replace"))] if pasted else []
         with run_context(question.id, ""):
-            report = await self.pipeline.triage_pasted(
-                files, "" if pasted else question.text, self.store.ledger(question.id)
-            )
+            report = await self.pipeline.triage_pasted(files, "" if pasted else question.text, self.ledger(question.id))
         said = phrases.verdict(report.finding) if report.finding else "No diagnosis."
         await self._deliver(question, said, pasted_log_reply(report), Subject(pasted=report))
 
@@ -114,7 +116,7 @@ class Conversations:
         home = await self.access.channel_of(subject.incident_number if subject else "")
         channels = [home] if home else self.workspace.channel_ids.values()
         is_shared = question.channel in channels or question.card_of or question.channel.startswith("D")
-        await self.store.questions.close(question, said, reply if is_shared else None, subject, run)
+        await self.questions.close(question, said, reply if is_shared else None, subject, run)
         if not is_shared:
             await self._tell_privately(question, reply)
 

@@ -5,7 +5,7 @@ from collections import deque
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime, timedelta
+from datetime import UTC, datetime
 
 from agents.advisers.folding import Profile
 from agents.models import AgentStep, Report
@@ -13,7 +13,6 @@ from agents.pipeline import Pipeline
 from agents.ports import Progress
 from blocks.common.kit import notice
 from blocks.slack.news import addressed
-from bot.actions.proposing import Proposing
 from bot.dispatch.dispatcher import in_background
 from bot.observability.logs import run_context
 from bot.observability.run_record import log_end, log_start
@@ -21,17 +20,19 @@ from bot.workflows.announcing import Announcing, has_new_evidence
 from bot.workflows.storms import place_tickets
 from storage.drivers.database import StorageError
 from storage.repositories.runs import Announcement, Remark, Run
-from storage.store import Store
+from storage.store import Board, Ledgers, Runs, Truths
 
 _PROGRESS_SECONDS = 0.5
 
 
 @dataclass(frozen=True)
 class TriageSteps:
-    store: Store
+    board: Board
+    ledger: Ledgers
+    runs: Runs
+    truths: Truths
     pipeline: Pipeline
-    proposing: Proposing
-    second_look_after: timedelta
+    announcing: Announcing
 
     async def diagnose(self, run_id: str) -> None:
         async with self._while_running(run_id) as run:
@@ -39,22 +40,22 @@ class TriageSteps:
                 log_start(run)
                 report = self.pipeline.begin_again(run.report)
                 async with self._progress(run) as progress:
-                    report = await self.pipeline.diagnose(report, run.window, progress, self.store.ledger(run_id))
-                await self.store.runs.save_progress(run_id, report)
+                    report = await self.pipeline.diagnose(report, run.window, progress, self.ledger(run_id))
+                await self.runs.save_progress(run_id, report)
                 # No other ticket is folded under this one on a caller's word.
                 own = Report(incident=report.incident) if report.supplied else report
-                await self.store.board.set_profile(run.incident_number, Profile.of(own).model_dump_json())
-                await place_tickets(self.store.board)
+                await self.board.set_profile(run.incident_number, Profile.of(own).model_dump_json())
+                await place_tickets(self.board)
 
     async def investigate(self, run_id: str) -> None:
         async with self._while_running(run_id) as run:
-            entry = run and await self.store.board.entry(run.incident_number)
+            entry = run and await self.board.entry(run.incident_number)
             # The card that a ticket is folded under has paid for the model already.
             if run and entry and entry.placement != "folded" and await self._has_new_evidence(run):
                 async with self._progress(run) as progress:
-                    report = await self.pipeline.investigate(run.report, progress, self.store.ledger(run_id))
+                    report = await self.pipeline.investigate(run.report, progress, self.ledger(run_id))
                 if report is not run.report:
-                    await self.store.runs.save_progress(run_id, report)
+                    await self.runs.save_progress(run_id, report)
 
     async def conclude(self, run_id: str) -> None:
         async with self._while_running(run_id) as run:
@@ -63,7 +64,7 @@ class TriageSteps:
                 run = replace(
                     run, report=report, status="success" if report.finding else "partial", ended_at=datetime.now(UTC)
                 )
-                log_end(await Announcing(self.store, self.proposing, self.second_look_after).finish(run))
+                log_end(await self.announcing.finish(run))
 
     async def give_up(self, run_id: str, activity: str, reason: str) -> None:
         """It does as little as it can, since the rest has just failed. An unseen run leaves the card alone."""
@@ -73,14 +74,12 @@ class TriageSteps:
                 ended = [step for step in run.report.steps if step.state in ("done", "failed")]
                 report = run.report.model_copy(update={"final": True, "steps": (*ended, failed)})
                 run, said = replace(run, report=report, status="partial"), notice(f"Triage failed. {failed.detail}")
-                said = addressed(said, await self.store.truths.audience(run.incident_number))
-                if (shown := await self.store.runs.shown(run.incident_number)) and shown.run_id == run_id:
-                    await self.store.board.give_card(run.incident_number)
-                    await self.store.runs.finish(run, Announcement(said, None))
+                said = addressed(said, await self.truths.audience(run.incident_number))
+                if (shown := await self.runs.shown(run.incident_number)) and shown.run_id == run_id:
+                    await self.board.give_card(run.incident_number)
+                    await self.runs.finish(run, Announcement(said, None))
                 else:
-                    await self.store.runs.finish(
-                        run, Remark(said) if run.requested_by or run.origin == "reopened" else None
-                    )
+                    await self.runs.finish(run, Remark(said) if run.requested_by or run.origin == "reopened" else None)
                 log_end(replace(run, ended_at=datetime.now(UTC)))
 
     @asynccontextmanager
@@ -94,18 +93,18 @@ class TriageSteps:
         async def save() -> None:
             while await asyncio.sleep(_PROGRESS_SECONDS, True):
                 with suppress(IndexError, StorageError):
-                    await self.store.runs.save_progress(run.run_id, unsaved.pop())
+                    await self.runs.save_progress(run.run_id, unsaved.pop())
 
         async with in_background(save()):
             yield note
 
     @asynccontextmanager
     async def _while_running(self, run_id: str) -> AsyncIterator[Run | None]:
-        run = await self.store.runs.get(run_id)
+        run = await self.runs.get(run_id)
         with run_context(run_id, run.incident_number if run else ""):
             yield run if run and run.status == "running" else None
 
     async def _has_new_evidence(self, run: Run) -> bool:
         """A second look at the same lines is not worth a model call."""
-        first = await self.store.runs.shown(run.incident_number) if run.origin == "second_look" else None
+        first = await self.runs.shown(run.incident_number) if run.origin == "second_look" else None
         return first is None or has_new_evidence(run.report, first.report)

@@ -5,10 +5,11 @@ import re
 import time
 from abc import ABC, abstractmethod
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass
 from datetime import UTC, datetime
-from typing import Any, Protocol, TypeVar
+from typing import Any, Concatenate, ParamSpec, Protocol, TypeVar
 
 Result = TypeVar("Result")
 Row = dict[str, Any]
@@ -64,6 +65,26 @@ class Database(ABC):
             while self._written:
                 for event in self._watchers[self._written.pop()]:
                     event.set()
+
+
+@dataclass(frozen=True)
+class Repository:
+    _db: Database
+
+
+_Self = TypeVar("_Self", bound=Repository)
+_Arguments = ParamSpec("_Arguments")
+
+
+def transactional(
+    method: Callable[Concatenate[_Self, Query, _Arguments], Result],
+) -> Callable[Concatenate[_Self, _Arguments], Coroutine[Any, Any, Result]]:
+    """The method is one transaction, on the database's thread. Callers await it, and leave `query` out."""
+
+    async def run(self: _Self, /, *arguments: _Arguments.args, **options: _Arguments.kwargs) -> Result:
+        return await self._db.transaction(lambda query: method(self, query, *arguments, **options))
+
+    return run
 
 
 def now_ms() -> int:

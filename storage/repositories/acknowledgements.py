@@ -1,12 +1,11 @@
 """Which tickets autonomous mode has acknowledged, or has left alone. Each is decided once."""
 
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple
 
 from agents.models import Incident
 from agents.models.acting import ARIA, Acknowledgement
-from storage.drivers.database import Database, Query, moment, ms_from_now, now_ms
+from storage.drivers.database import Query, Repository, moment, ms_from_now, now_ms, transactional
 from storage.repositories.audit import record
 from storage.repositories.marks import Mark, swap_mark
 from storage.repositories.posts import redraw_card
@@ -22,10 +21,7 @@ class NewTicket(NamedTuple):
     attempted_at: Mark
 
 
-@dataclass(frozen=True)
-class Acknowledgements:
-    _db: Database
-
+class Acknowledgements(Repository):
     async def get(self, number: str) -> Acknowledgement | None:
         rows = await self._db.rows("SELECT * FROM acknowledgements WHERE incident_number = :number", number=number)
         return Acknowledgement.model_validate(rows[0]) if rows else None
@@ -54,21 +50,18 @@ class Acknowledgements:
                  VALUES (:number, 'trying', '', '', :at) ON CONFLICT (incident_number) DO UPDATE SET retry_at = :at"""
         await self._db.rows(sql, number=new.id, at=ms_from_now(seconds))
 
-    async def save(self, number: str, acknowledgement: Acknowledgement, **detail: object) -> None:
+    @transactional
+    def save(self, query: Query, /, number: str, acknowledgement: Acknowledgement, **detail: object) -> None:
         """One with a summary goes in the audit trail and on the card."""
-
-        def work(query: Query) -> None:
-            is_changed = query(
-                """INSERT INTO acknowledgements (incident_number, state, summary, revision)
-                   VALUES (:number, :state, :summary, :revision)
-                   ON CONFLICT (incident_number) DO UPDATE SET state = :state, summary = :summary, revision = :revision
-                   WHERE acknowledgements.state = 'trying' RETURNING 1""",
-                number=number,
-                **acknowledgement.model_dump(),
-            )
-            if is_changed and acknowledgement.summary:
-                event = "acknowledged" if acknowledgement.state == "done" else "not_acknowledged"
-                record(query, ARIA, event, number, summary=acknowledgement.summary, **detail)
-                redraw_card(query, number)
-
-        await self._db.transaction(work)
+        is_changed = query(
+            """INSERT INTO acknowledgements (incident_number, state, summary, revision)
+               VALUES (:number, :state, :summary, :revision)
+               ON CONFLICT (incident_number) DO UPDATE SET state = :state, summary = :summary, revision = :revision
+               WHERE acknowledgements.state = 'trying' RETURNING 1""",
+            number=number,
+            **acknowledgement.model_dump(),
+        )
+        if is_changed and acknowledgement.summary:
+            event = "acknowledged" if acknowledgement.state == "done" else "not_acknowledged"
+            record(query, ARIA, event, number, summary=acknowledgement.summary, **detail)
+            redraw_card(query, number)

@@ -3,12 +3,11 @@
 A row holds only hashes of what the sender said. Like an incident it is never dropped, or a repeat would get a card.
 """
 
-from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from agents.models import Incident
 from agents.models.acting import ARIA
-from storage.drivers.database import Database, Query, now_ms
+from storage.drivers.database import Query, Repository, now_ms, transactional
 from storage.repositories.audit import record
 from storage.repositories.fixes import withdraw_fixes
 from storage.repositories.posts import redraw_card
@@ -18,50 +17,41 @@ QUIET_GAP = timedelta(hours=1)
 """When a sender cannot tell its firings apart, this long a silence does."""
 
 
-@dataclass(frozen=True)
-class Alerts:
-    _db: Database
-
-    async def fire(self, sender: str, subject: str, firing: str, started_at: datetime) -> str:
+class Alerts(Repository):
+    @transactional
+    def fire(self, query: Query, sender: str, subject: str, firing: str, started_at: datetime) -> str:
         """The firing's number, which a repeat gets too. `subject` is what is watched, and `firing` may be empty."""
+        known = query(
+            """SELECT incident_number, resolved_at FROM alerts WHERE subject = :subject AND firing = :firing
+               AND (firing <> '' OR (resolved_at IS NULL AND heard_at >= :since)) ORDER BY serial DESC LIMIT 1""",
+            subject=subject,
+            firing=firing,
+            since=now_ms() - round(QUIET_GAP.total_seconds() * 1000),
+        )
+        if not known:
+            return _add(query, sender, subject, firing, started_at)
+        number = str(known[0]["incident_number"])
+        sql = "UPDATE alerts SET heard_at = :now, resolved_at = NULL WHERE incident_number = :number"
+        query(sql, now=now_ms(), number=number)
+        if known[0]["resolved_at"] is not None:
+            _show(query, number, FIRING)
+            record(query, ARIA, "alert_fired", number, summary="The alert is firing again.")
+        return number
 
-        def work(query: Query) -> str:
-            known = query(
-                """SELECT incident_number, resolved_at FROM alerts WHERE subject = :subject AND firing = :firing
-                   AND (firing <> '' OR (resolved_at IS NULL AND heard_at >= :since)) ORDER BY serial DESC LIMIT 1""",
-                subject=subject,
-                firing=firing,
-                since=now_ms() - round(QUIET_GAP.total_seconds() * 1000),
-            )
-            if not known:
-                return _add(query, sender, subject, firing, started_at)
-            number = str(known[0]["incident_number"])
-            sql = "UPDATE alerts SET heard_at = :now, resolved_at = NULL WHERE incident_number = :number"
-            query(sql, now=now_ms(), number=number)
-            if known[0]["resolved_at"] is not None:
-                _show(query, number, FIRING)
-                record(query, ARIA, "alert_fired", number, summary="The alert is firing again.")
-            return number
-
-        return await self._db.transaction(work)
-
-    async def resolve(self, subject: str, ended_at: datetime) -> list[str]:
+    @transactional
+    def resolve(self, query: Query, subject: str, ended_at: datetime) -> list[str]:
         """Gives the numbers of the firings that this ended. One that began later is left alone."""
-
-        def work(query: Query) -> list[str]:
-            ended = query(
-                """UPDATE alerts SET resolved_at = :at WHERE subject = :subject AND resolved_at IS NULL
-                   AND started_at <= :at RETURNING incident_number""",
-                subject=subject,
-                at=round(ended_at.timestamp() * 1000),
-            )
-            numbers = sorted(row["incident_number"] for row in ended)
-            for number in numbers:
-                _show(query, number, RESOLVED)
-                record(query, ARIA, "alert_resolved", number, summary="The alert's sender reported it resolved.")
-            return numbers
-
-        return await self._db.transaction(work)
+        ended = query(
+            """UPDATE alerts SET resolved_at = :at WHERE subject = :subject AND resolved_at IS NULL
+               AND started_at <= :at RETURNING incident_number""",
+            subject=subject,
+            at=round(ended_at.timestamp() * 1000),
+        )
+        numbers = sorted(row["incident_number"] for row in ended)
+        for number in numbers:
+            _show(query, number, RESOLVED)
+            record(query, ARIA, "alert_resolved", number, summary="The alert's sender reported it resolved.")
+        return numbers
 
 
 def board_ticket(query: Query, number: str) -> Incident | None:

@@ -6,9 +6,8 @@ Each entry's hash covers the one before it, so an entry that was changed or remo
 import hashlib
 import json
 from collections.abc import AsyncIterator
-from dataclasses import dataclass
 
-from storage.drivers.database import Database, Query, Row, now_ms
+from storage.drivers.database import Query, Repository, Row, now_ms
 
 _PAGE = 500
 
@@ -37,10 +36,7 @@ def hash_of(entry: Row, previous_hash: str) -> str:
     return hashlib.sha256(json.dumps([previous_hash, *fields]).encode()).hexdigest()
 
 
-@dataclass(frozen=True)
-class Audit:
-    _db: Database
-
+class Audit(Repository):
     async def record(self, actor: str, event: str, incident_number: str, **detail: object) -> None:
         await self._db.transaction(lambda query: record(query, actor, event, incident_number, **detail))
 

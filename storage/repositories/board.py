@@ -4,13 +4,12 @@ import re
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from datetime import timedelta
 
 from agents.models import Incident
 from agents.models.board import AlertState, Arrival, Entry
 from agents.models.filing import MARKER
-from storage.drivers.database import Database, Query, Row, moment, now_ms
+from storage.drivers.database import Query, Repository, Row, moment, now_ms, transactional
 from storage.repositories.filings import filing_of
 from storage.repositories.posts import SOMEONE_IS_WAITING, add_card, put_posts_to_sleep, redraw_card, wake_posts
 
@@ -78,10 +77,7 @@ def _recent(query: Query, channel: str) -> list[Arrival]:
     return list(map(_arrival, query(sql, channel=channel, since=_ago(_RECENT))))
 
 
-@dataclass(frozen=True)
-class Board:
-    _db: Database
-
+class Board(Repository):
     async def entry(self, number: str) -> Entry | None:
         rows = await self._db.rows(f"{_ENTRIES} WHERE incidents.incident_number = {_CARD_NUMBER}", number=number)
         return _entry(rows[0]) if rows else None
@@ -125,36 +121,29 @@ class Board:
         shown = await self.card_number(number)
         return await self._db.transaction(lambda query: _give_card(query, shown, SOMEONE_IS_WAITING))
 
-    async def place_held(self, decide: Placing, joined_within: timedelta) -> None:
+    @transactional
+    def place_held(self, query: Query, decide: Placing, joined_within: timedelta) -> None:
         """`decide` runs inside the transaction, so that two callers cannot each give one storm a card."""
+        if not (held := query(f"{_ARRIVALS} WHERE placement = 'held'")):
+            return
+        sql = f"{_ARRIVALS} WHERE placement IN ('card', 'digest') AND joined_at >= :since AND is_open = 1"
+        cards = query(sql, since=_ago(joined_within))
+        for number, lead in decide(list(map(_arrival, held)), list(map(_arrival, cards))):
+            if lead:
+                _place(query, number, "folded", lead)
+                query("UPDATE incidents SET joined_at = :now WHERE incident_number = :lead", lead=lead, now=now_ms())
+                redraw_card(query, lead)
+            else:
+                _give_card(query, number)
 
-        def work(query: Query) -> None:
-            if not (held := query(f"{_ARRIVALS} WHERE placement = 'held'")):
-                return
-            sql = f"{_ARRIVALS} WHERE placement IN ('card', 'digest') AND joined_at >= :since AND is_open = 1"
-            cards = query(sql, since=_ago(joined_within))
-            for number, lead in decide(list(map(_arrival, held)), list(map(_arrival, cards))):
-                if lead:
-                    _place(query, number, "folded", lead)
-                    query(
-                        "UPDATE incidents SET joined_at = :now WHERE incident_number = :lead", lead=lead, now=now_ms()
-                    )
-                    redraw_card(query, lead)
-                else:
-                    _give_card(query, number)
-
-        await self._db.transaction(work)
-
-    async def digest(self, choose: Callable[[list[tuple[str, int]]], list[str]]) -> None:
-        def work(query: Query) -> None:
-            queued = defaultdict(list)
-            for row in query(_UNSENT_CARDS):
-                if not row["incident_number"].startswith(DIGEST_PREFIX):
-                    queued[row["channel"]].append((row["incident_number"], row["priority"]))
-            for channel, cards in queued.items():
-                _digest(query, channel, choose(cards))
-
-        await self._db.transaction(work)
+    @transactional
+    def digest(self, query: Query, choose: Callable[[list[tuple[str, int]]], list[str]]) -> None:
+        queued = defaultdict(list)
+        for row in query(_UNSENT_CARDS):
+            if not row["incident_number"].startswith(DIGEST_PREFIX):
+                queued[row["channel"]].append((row["incident_number"], row["priority"]))
+        for channel, cards in queued.items():
+            _digest(query, channel, choose(cards))
 
 
 def _give_card(query: Query, number: str, priority: int | None = None) -> bool:

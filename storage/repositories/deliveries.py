@@ -10,7 +10,7 @@ from typing import Literal
 
 from agents.models import Incident
 from agents.models.acting import ARIA
-from storage.drivers.database import Database, Query, Row, now_ms
+from storage.drivers.database import Query, Repository, Row, now_ms, transactional
 from storage.repositories.audit import record
 
 STALE_AFTER_MS = 3_600_000
@@ -115,28 +115,22 @@ def prune_deliveries(cutoff: int, query: Query) -> int:
     return len(query(sql, cutoff=cutoff, most=_PRUNED_AT_ONCE))
 
 
-@dataclass(frozen=True)
-class Deliveries:
-    _db: Database
-
-    async def set_channels(self, audiences: Sequence[Audience]) -> None:
+class Deliveries(Repository):
+    @transactional
+    def set_channels(self, query: Query, audiences: Sequence[Audience]) -> None:
         """Verdicts from now on are queued for these. What waits for any other is dropped."""
-
-        def work(query: Query) -> None:
-            for gone in {row["name"] for row in query("SELECT name FROM channels")} - {each.name for each in audiences}:
-                for row in query("SELECT * FROM deliveries WHERE state = 'waiting' AND channel = :name", name=gone):
-                    _end(query, Delivery(row["run_id"], gone, row["incident_number"]), "removed", "")
-                query("DELETE FROM channels WHERE name = :name", name=gone)
-            for audience in audiences:
-                query(
-                    """INSERT INTO channels (name, priorities, assignment_groups) VALUES (:name, :priorities, :groups)
-                       ON CONFLICT (name) DO UPDATE SET priorities = :priorities, assignment_groups = :groups""",
-                    name=audience.name,
-                    priorities=json.dumps(audience.priorities),
-                    groups=json.dumps([group.casefold() for group in audience.assignment_groups]),
-                )
-
-        await self._db.transaction(work)
+        for gone in {row["name"] for row in query("SELECT name FROM channels")} - {each.name for each in audiences}:
+            for row in query("SELECT * FROM deliveries WHERE state = 'waiting' AND channel = :name", name=gone):
+                _end(query, Delivery(row["run_id"], gone, row["incident_number"]), "removed", "")
+            query("DELETE FROM channels WHERE name = :name", name=gone)
+        for audience in audiences:
+            query(
+                """INSERT INTO channels (name, priorities, assignment_groups) VALUES (:name, :priorities, :groups)
+                   ON CONFLICT (name) DO UPDATE SET priorities = :priorities, assignment_groups = :groups""",
+                name=audience.name,
+                priorities=json.dumps(audience.priorities),
+                groups=json.dumps([group.casefold() for group in audience.assignment_groups]),
+            )
 
     async def next_for(self, channel: str) -> Delivery | None:
         """One to drop, or else the most urgent that is due."""
@@ -150,22 +144,21 @@ class Deliveries:
         facts = row["problem"], bool(row["is_update"]), row["moot"]
         return Delivery(row["run_id"], channel, row["incident_number"], *facts)
 
-    async def postpone(self, delivery: Delivery, problem: str, seconds: float, channel_pause: float = 0) -> None:
+    @transactional
+    def postpone(
+        self, query: Query, delivery: Delivery, problem: str, seconds: float, channel_pause: float = 0
+    ) -> None:
         """`channel_pause` is a Retry-After, which speaks for all of the channel's messages."""
-
-        def work(query: Query) -> None:
-            query(
-                """UPDATE deliveries SET failures = failures + 1, problem = :problem, retry_at = :at
-                   WHERE run_id = :id AND channel = :channel""",
-                id=delivery.run_id,
-                channel=delivery.channel,
-                problem=problem,
-                at=now_ms() + round(seconds * 1000),
-            )
-            until = now_ms() + round(min(channel_pause * 1000, STALE_AFTER_MS))
-            query("UPDATE channels SET paused_until = :until WHERE name = :name", name=delivery.channel, until=until)
-
-        await self._db.transaction(work)
+        query(
+            """UPDATE deliveries SET failures = failures + 1, problem = :problem, retry_at = :at
+               WHERE run_id = :id AND channel = :channel""",
+            id=delivery.run_id,
+            channel=delivery.channel,
+            problem=problem,
+            at=now_ms() + round(seconds * 1000),
+        )
+        until = now_ms() + round(min(channel_pause * 1000, STALE_AFTER_MS))
+        query("UPDATE channels SET paused_until = :until WHERE name = :name", name=delivery.channel, until=until)
 
     async def end(self, delivery: Delivery, ending: Ending, problem: str = "") -> None:
         await self._db.transaction(lambda query: _end(query, delivery, ending, problem))

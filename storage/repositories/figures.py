@@ -4,7 +4,7 @@ import math
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
-from storage.drivers.database import Database
+from storage.drivers.database import Repository
 
 _DAY_MS = 86_400_000
 
@@ -37,10 +37,7 @@ class Backlog:
     runs: int
 
 
-@dataclass(frozen=True)
-class Figures:
-    _db: Database
-
+class Figures(Repository):
     async def approvals(self, days: int) -> list[Approvals]:
         """A note approved along with its storm's has no band, and does not count."""
         rows = await self._db.rows(

@@ -1,13 +1,12 @@
 """Fixes, from proposal to result. Each move is conditional on the state before it, and is audited with it."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from agents.advisers.memory import remedied
 from agents.models import Remedy
 from agents.models.acting import ARIA, Fix, FixState, Plan
-from storage.drivers.database import Database, Query, Row, milliseconds, now_ms
+from storage.drivers.database import Query, Repository, Row, milliseconds, now_ms, transactional
 from storage.repositories.audit import record
 from storage.repositories.memories import remember
 from storage.repositories.pause import PAUSED_BY
@@ -29,10 +28,7 @@ class Move(NamedTuple):
     """By default, the new state names it."""
 
 
-@dataclass(frozen=True)
-class Fixes:
-    _db: Database
-
+class Fixes(Repository):
     async def get(self, fix_id: str) -> Fix | None:
         return next(iter(await self._where("id = :id", id=fix_id)), None)
 
@@ -58,38 +54,29 @@ class Fixes:
         """False unless it is still in the state that it was read in, or in one of `before`."""
         return await self._db.transaction(lambda query: _move(query, fix, move, before, columns))
 
-    async def escalate(self, fix: Fix, move: Move) -> bool:
+    @transactional
+    def escalate(self, query: Query, fix: Fix, move: Move) -> bool:
         """False if someone has already, or it no longer waits."""
+        is_first = query("SELECT 1 FROM fixes WHERE id = :id AND escalated_by = ''", id=fix.id)
+        return bool(is_first) and _move(query, fix, move, ["waiting"], {"escalated_by": move.actor})
 
-        def work(query: Query) -> bool:
-            is_first = query("SELECT 1 FROM fixes WHERE id = :id AND escalated_by = ''", id=fix.id)
-            return bool(is_first) and _move(query, fix, move, ["waiting"], {"escalated_by": move.actor})
-
-        return await self._db.transaction(work)
-
-    async def replace(self, old: Fix, new: Fix, move: Move) -> bool:
+    @transactional
+    def replace(self, query: Query, old: Fix, new: Fix, move: Move) -> bool:
         """The new one has another id, so a click on what was shown before cannot approve it."""
+        if was_waiting := _move(query, old, move, ["waiting"], {}):
+            propose_fix(query, new, move.actor)
+        return was_waiting
 
-        def work(query: Query) -> bool:
-            if was_waiting := _move(query, old, move, ["waiting"], {}):
-                propose_fix(query, new, move.actor)
-            return was_waiting
-
-        return await self._db.transaction(work)
-
-    async def claim(self, fix: Fix) -> bool:
+    @transactional
+    def claim(self, query: Query, fix: Fix) -> bool:
         """The one commit that lets it be sent. What another replica or a person did meanwhile is seen here."""
-
-        def work(query: Query) -> bool:
-            if query(_COOLING_DOWN, **_cool_down_of(fix.plan)) or (fix.decided_by == ARIA and query(PAUSED_BY)):
-                return False
-            if (truth := truth_of_run(query, fix.run_id)) and truth.why_no_fix:
-                withdraw_fixes(query, fix.incident_number, truth.why_no_fix)
-                return False
-            move = Move("running", f"Started: {fix.summary}.")
-            return _move(query, fix, move, ["approved"], {"started_at": now_ms()})
-
-        return await self._db.transaction(work)
+        if query(_COOLING_DOWN, **_cool_down_of(fix.plan)) or (fix.decided_by == ARIA and query(PAUSED_BY)):
+            return False
+        if (truth := truth_of_run(query, fix.run_id)) and truth.why_no_fix:
+            withdraw_fixes(query, fix.incident_number, truth.why_no_fix)
+            return False
+        move = Move("running", f"Started: {fix.summary}.")
+        return _move(query, fix, move, ["approved"], {"started_at": now_ms()})
 
     async def _where(self, condition: str, **values: object) -> list[Fix]:
         return list(map(fix_of, await self._db.rows(f"SELECT * FROM fixes WHERE {condition}", **values)))

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from agents.advisers.memory import corrected, memory_of
 from agents.models.truth import Correction, Truth
-from storage.drivers.database import Database, Query, now_ms
+from storage.drivers.database import Query, Repository, now_ms, transactional
 from storage.repositories.audit import record
 from storage.repositories.fixes import withdraw_fixes
 from storage.repositories.memories import remember, unlearn
@@ -26,25 +26,19 @@ class Word:
         return "Said that ARIA's cause was right." if self.is_right else "Said that ARIA's cause was wrong."
 
 
-@dataclass(frozen=True)
-class Judgements:
-    _db: Database
-
-    async def add(self, number: str, run_id: str, word: Word, reply: Content) -> bool:
+class Judgements(Repository):
+    @transactional
+    def add(self, query: Query, number: str, run_id: str, word: Word, reply: Content) -> bool:
         """False if the card no longer shows that run. Saying the same again changes nothing."""
-
-        def work(query: Query) -> bool:
-            truth = truth_of(query, number)
-            if not (truth and truth.run_id == run_id and truth.found.finding):
-                return False
-            known = truth.judgement
-            if not known or (known.is_right, known.correction) != (word.is_right, word.correction):
-                judge(query, truth, word)
-                audit_word(query, number, word)
-                tell(query, number, reply)
-            return True
-
-        return await self._db.transaction(work)
+        truth = truth_of(query, number)
+        if not (truth and truth.run_id == run_id and truth.found.finding):
+            return False
+        known = truth.judgement
+        if not known or (known.is_right, known.correction) != (word.is_right, word.correction):
+            judge(query, truth, word)
+            audit_word(query, number, word)
+            tell(query, number, reply)
+        return True
 
 
 def judge(query: Query, truth: Truth, word: Word) -> None:

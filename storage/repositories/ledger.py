@@ -4,14 +4,13 @@ import uuid
 from dataclasses import dataclass
 
 from agents.models import ModelCall, ModelReply
-from storage.drivers.database import Database, now_ms
+from storage.drivers.database import Repository, now_ms
 
 _DAY_MS = 86_400_000
 
 
 @dataclass(frozen=True)
-class RunLedger:
-    _db: Database
+class RunLedger(Repository):
     run_id: str
 
     async def record(self, call: ModelCall) -> None:

@@ -3,7 +3,6 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
@@ -11,7 +10,7 @@ from agents.comparer.lineage.graph import Node, edges_of, nodes_of
 from agents.comparer.lineage.history import MOST_NAMESAKES, MOST_RUNS, Neighbour
 from agents.comparer.lineage.job_runs import JobRun, digest
 from agents.comparer.lineage.spellings import check_spellings, spellings
-from storage.drivers.database import Database, Query, Row, milliseconds, now_ms
+from storage.drivers.database import Query, Repository, Row, milliseconds, now_ms
 
 MOST_RUNS_KEPT = 1_000
 """For each job."""
@@ -20,10 +19,7 @@ _PRUNED_AT_ONCE = 500
 _RUNS = "SELECT run, text FROM lineage_runs r LEFT JOIN lineage_queries q ON q.id = r.query"
 
 
-@dataclass(frozen=True)
-class LineageHistory:
-    _db: Database
-
+class LineageHistory(Repository):
     async def add(self, *parts: JobRun) -> None:
         def add_all(query: Query) -> None:
             for part in parts:

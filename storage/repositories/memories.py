@@ -8,12 +8,11 @@ import math
 import re
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
 from functools import partial
 from itertools import islice
 
 from agents.models import Band, Finding, Memory
-from storage.drivers.database import Database, Query, Row, now_ms
+from storage.drivers.database import Query, Repository, Row, now_ms, transactional
 
 _POSTINGS_READ = 200
 _CANDIDATES = 80
@@ -27,10 +26,7 @@ _WORD = re.compile(r"[^\W_]{1,60}")
 _FILLER = frozenset("a an and by for in is of on or the to was with".split())  # noqa: SIM905
 
 
-@dataclass(frozen=True)
-class Memories:
-    _db: Database
-
+class Memories(Repository):
     async def recall(self, terms: Sequence[str]) -> Sequence[Memory]:
         return await self._holding(list(dict.fromkeys(terms))[:_MOST_TERMS], lambda memory: memory.terms)
 
@@ -58,24 +54,19 @@ class Memories:
             changed += await self._db.transaction(partial(work, batch))
         return changed
 
-    async def set_fix(self, number: str, close_notes: str) -> None:
-        def work(query: Query) -> None:
-            row = _locked(query, number)
-            if row and (known := _memory(row)) and (fixed := _with_fix(known, close_notes)) != known:
-                _write(query, fixed, row["happened_at"])
+    @transactional
+    def set_fix(self, query: Query, number: str, close_notes: str) -> None:
+        row = _locked(query, number)
+        if row and (known := _memory(row)) and (fixed := _with_fix(known, close_notes)) != known:
+            _write(query, fixed, row["happened_at"])
 
-        await self._db.transaction(work)
-
-    async def forget(self, number: str) -> bool:
+    @transactional
+    def forget(self, query: Query, number: str) -> bool:
         """False if it was not remembered."""
-
-        def work(query: Query) -> bool:
-            sql = "UPDATE memories SET memory = NULL WHERE incident_number = :number AND memory IS NOT NULL RETURNING 1"
-            was_known = bool(query(sql, number=number))
-            query("DELETE FROM memory_terms WHERE incident_number = :number", number=number)
-            return was_known
-
-        return await self._db.transaction(work)
+        sql = "UPDATE memories SET memory = NULL WHERE incident_number = :number AND memory IS NOT NULL RETURNING 1"
+        was_known = bool(query(sql, number=number))
+        query("DELETE FROM memory_terms WHERE incident_number = :number", number=number)
+        return was_known
 
     async def latest(self, limit: int, offset: int = 0) -> Sequence[Memory]:
         rows = await self._db.rows(

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from storage.drivers.database import Database, Query, Row, moment, ms_from_now, now_ms
+from storage.drivers.database import Query, Repository, Row, moment, ms_from_now, now_ms, transactional
 from storage.repositories.marks import Mark, swap_mark
 
 Content = dict[str, Any]
@@ -119,10 +119,7 @@ _PICTURE = {"chart_key": "chart:%", "chart_field": '%"chart": {%'}
 _AFTER_EVERY_TICKET = 6
 
 
-@dataclass(frozen=True)
-class Posts:
-    _db: Database
-
+class Posts(Repository):
     async def get(self, key: str) -> Post | None:
         return _first(await self._db.rows(f"{_SELECT} WHERE post.key = :key", key=key))
 
@@ -174,22 +171,19 @@ class Posts:
     async def postpone(self, post: Post, seconds: float) -> None:
         await self._db.rows("UPDATE posts SET retry_at = :at WHERE key = :key", key=post.id, at=ms_from_now(seconds))
 
-    async def mark_sent(self, post: Post, channel: str, ts: str | None, revision: int) -> None:
+    @transactional
+    def mark_sent(self, query: Query, post: Post, channel: str, ts: str | None, revision: int) -> None:
         """With no `ts`, the post is given up."""
-
-        def work(query: Query) -> None:
-            query(
-                """UPDATE posts SET channel = :channel, ts = :ts, sent_revision = :revision, attempted_at = NULL
-                   WHERE key = :key""",
-                key=post.id,
-                channel=channel,
-                ts=ts,
-                revision=revision,
-            )
-            if post.id.startswith(verdict_key("")):
-                redraw_card(query, post.incident_number)  # The buttons wait until the note has been shown.
-
-        await self._db.transaction(work)
+        query(
+            """UPDATE posts SET channel = :channel, ts = :ts, sent_revision = :revision, attempted_at = NULL
+               WHERE key = :key""",
+            key=post.id,
+            channel=channel,
+            ts=ts,
+            revision=revision,
+        )
+        if post.id.startswith(verdict_key("")):
+            redraw_card(query, post.incident_number)  # The buttons wait until the note has been shown.
 
     async def post_again(self, incident_number: str) -> None:
         """For a card that was deleted. Its verdict goes into the new thread too."""

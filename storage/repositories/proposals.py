@@ -9,7 +9,7 @@ from agents.models import Proposal, Report
 from agents.models.acting import ARIA
 from agents.models.truth import Correction
 from agents.remediation.policy import Ruling
-from storage.drivers.database import Database, Query, now_ms
+from storage.drivers.database import Query, Repository, now_ms, transactional
 from storage.repositories.audit import record
 from storage.repositories.judgements import Word, audit_word, judge
 from storage.repositories.marks import Mark, swap_mark
@@ -32,10 +32,7 @@ class Decision:
         return Word(self.user, self.user_name, self.state == "approved" and not self.is_cause_wrong, self.correction)
 
 
-@dataclass(frozen=True)
-class Proposals:
-    _db: Database
-
+class Proposals(Repository):
     async def get(self, proposal_id: str) -> Proposal | None:
         rows = await self._db.rows("SELECT * FROM proposals WHERE id = :id", id=proposal_id)
         return proposal_of(rows[0]) if rows else None
@@ -49,104 +46,94 @@ class Proposals:
         sql = "SELECT * FROM proposals WHERE state = 'approved' AND retry_at <= :now ORDER BY retry_at LIMIT 16"
         return list(map(proposal_of, await self._db.rows(sql, now=now_ms())))
 
-    async def decide(self, proposal_id: str, decision: Decision, reply: Content | None = None) -> bool:
+    @transactional
+    def decide(self, query: Query, proposal_id: str, decision: Decision, reply: Content | None = None) -> bool:
         """False if it was no longer waiting, or would put a rejected cause on the ticket."""
+        truth = truth_of_run(query, proposal_id)
+        if truth is None or (truth.rejection and decision.word.is_right):
+            return False
+        won = query(
+            """UPDATE proposals SET state = :state, decided_by = :user, decided_by_name = :name, decided_at = :now,
+                   note = coalesce(:note, note), edited = :edited
+               WHERE id = :id AND state = 'waiting' RETURNING incident_number""",
+            id=proposal_id,
+            state=decision.state,
+            user=decision.user,
+            name=decision.user_name,
+            note=decision.edited_note,
+            edited=int(decision.edited_note is not None),
+            now=now_ms(),
+        )
+        for row in won:
+            _audit_decision(query, row["incident_number"], proposal_id, decision)
+            judge(query, truth, decision.word)
+            if decision.is_cause_wrong:
+                audit_word(query, row["incident_number"], decision.word)
+            _tell(query, row["incident_number"], f"decided:{proposal_id}", reply)
+        return bool(won)
 
-        def work(query: Query) -> bool:
-            truth = truth_of_run(query, proposal_id)
-            if truth is None or (truth.rejection and decision.word.is_right):
-                return False
-            won = query(
-                """UPDATE proposals SET state = :state, decided_by = :user, decided_by_name = :name, decided_at = :now,
-                       note = coalesce(:note, note), edited = :edited
-                   WHERE id = :id AND state = 'waiting' RETURNING incident_number""",
-                id=proposal_id,
-                state=decision.state,
-                user=decision.user,
-                name=decision.user_name,
-                note=decision.edited_note,
-                edited=int(decision.edited_note is not None),
-                now=now_ms(),
-            )
-            for row in won:
-                _audit_decision(query, row["incident_number"], proposal_id, decision)
-                judge(query, truth, decision.word)
-                if decision.is_cause_wrong:
-                    audit_word(query, row["incident_number"], decision.word)
-                _tell(query, row["incident_number"], f"decided:{proposal_id}", reply)
-            return bool(won)
-
-        return await self._db.transaction(work)
-
-    async def extend_to_related(self, proposal_id: str, numbers: Sequence[str], decision: Decision) -> int:
+    @transactional
+    def extend_to_related(self, query: Query, proposal_id: str, numbers: Sequence[str], decision: Decision) -> int:
         """Approve an approved note for those of these tickets that are folded under its card. Gives how many."""
         named = {f"number_{place}": number for place, number in enumerate(numbers)}
+        lead = query("SELECT * FROM proposals WHERE id = :id AND state IN ('approved', 'written')", id=proposal_id)
+        if not lead or ((truth := truth_of_run(query, proposal_id)) and truth.rejection and not lead[0]["edited"]):
+            return 0
+        approved = query(
+            f"""UPDATE proposals SET state = 'approved', note = :note, edited = :edited, band = '',
+                   decided_by = :user, decided_by_name = :name, decided_at = :now
+               WHERE state = 'waiting' AND id IN (
+                   SELECT shown_run_id FROM incidents WHERE under = :lead
+                   AND incident_number IN ({", ".join(f":{name}" for name in named)})
+               ) RETURNING id, incident_number""",
+            note=lead[0]["note"],
+            edited=lead[0]["edited"],
+            lead=lead[0]["incident_number"],
+            **named,
+            user=decision.user,
+            name=decision.user_name,
+            now=now_ms(),
+        )
+        for row in approved:
+            _audit_decision(query, row["incident_number"], row["id"], decision)
+        redraw_card(query, lead[0]["incident_number"])
+        return len(approved)
 
-        def work(query: Query) -> int:
-            lead = query("SELECT * FROM proposals WHERE id = :id AND state IN ('approved', 'written')", id=proposal_id)
-            if not lead or ((truth := truth_of_run(query, proposal_id)) and truth.rejection and not lead[0]["edited"]):
-                return 0
-            approved = query(
-                f"""UPDATE proposals SET state = 'approved', note = :note, edited = :edited, band = '',
-                       decided_by = :user, decided_by_name = :name, decided_at = :now
-                   WHERE state = 'waiting' AND id IN (
-                       SELECT shown_run_id FROM incidents WHERE under = :lead
-                       AND incident_number IN ({", ".join(f":{name}" for name in named)})
-                   ) RETURNING id, incident_number""",
-                note=lead[0]["note"],
-                edited=lead[0]["edited"],
-                lead=lead[0]["incident_number"],
-                **named,
-                user=decision.user,
-                name=decision.user_name,
-                now=now_ms(),
-            )
-            for row in approved:
-                _audit_decision(query, row["incident_number"], row["id"], decision)
-            redraw_card(query, lead[0]["incident_number"])
-            return len(approved)
-
-        return await self._db.transaction(work)
-
-    async def hand_to_a_person(self, proposal: Proposal, reason: str) -> None:
+    @transactional
+    def hand_to_a_person(self, query: Query, proposal: Proposal, reason: str) -> None:
         """For an unattended note that policy no longer lets go."""
-
-        def work(query: Query) -> None:
-            sql = """UPDATE proposals SET state = 'waiting', reason = :reason, decided_by = '', decided_at = NULL,
-                         problem = '' WHERE id = :id AND state = 'approved' RETURNING 1"""
-            if query(sql, id=proposal.id, reason=reason):
-                _audit(query, ARIA, "waiting", proposal.incident_number, proposal.id, f"It needs approval. {reason}")
-                redraw_card(query, proposal.incident_number)
-
-        await self._db.transaction(work)
+        sql = """UPDATE proposals SET state = 'waiting', reason = :reason, decided_by = '', decided_at = NULL,
+                     problem = '' WHERE id = :id AND state = 'approved' RETURNING 1"""
+        if query(sql, id=proposal.id, reason=reason):
+            _audit(query, ARIA, "waiting", proposal.incident_number, proposal.id, f"It needs approval. {reason}")
+            redraw_card(query, proposal.incident_number)
 
     async def swap_mark(self, proposal: Proposal, before: Mark, at: Mark) -> bool:
         swap = partial(swap_mark, "proposals", "id = :key AND state = 'approved'", proposal.id, before, at)
         return await self._db.transaction(partial(swap, write_attempted=int(at is not None)))
 
-    async def record_write(
+    @transactional
+    def record_write(
         self,
+        query: Query,
         proposal: Proposal,
         state: Literal["approved", "written", "unwritten"],
         problem: str = "",
         retry_seconds: float = 0,
         reply: Content | None = None,
     ) -> None:
-        def work(query: Query) -> None:
-            was_approved = query(
-                """UPDATE proposals SET state = :state, problem = :problem, retry_at = :at
-                   WHERE id = :id AND state = 'approved' RETURNING 1""",
-                id=proposal.id,
-                state=state,
-                problem=problem,
-                at=now_ms() + round(retry_seconds * 1000),
-            )
-            if was_approved and state != "approved":
-                _audit(query, ARIA, state, proposal.incident_number, proposal.id, problem)
-            if (state, problem) != (proposal.state, proposal.problem):
-                _tell(query, proposal.incident_number, f"{state}:{proposal.id}", reply)
-
-        await self._db.transaction(work)
+        was_approved = query(
+            """UPDATE proposals SET state = :state, problem = :problem, retry_at = :at
+               WHERE id = :id AND state = 'approved' RETURNING 1""",
+            id=proposal.id,
+            state=state,
+            problem=problem,
+            at=now_ms() + round(retry_seconds * 1000),
+        )
+        if was_approved and state != "approved":
+            _audit(query, ARIA, state, proposal.incident_number, proposal.id, problem)
+        if (state, problem) != (proposal.state, proposal.problem):
+            _tell(query, proposal.incident_number, f"{state}:{proposal.id}", reply)
 
 
 def propose_note(query: Query, run_id: str, report: Report, note: str, ruling: Ruling) -> None:

@@ -3,22 +3,18 @@
 Incidents and their cards are never dropped: they are what keeps a ticket from getting a second card.
 """
 
-from dataclasses import dataclass
 from datetime import datetime
 from functools import partial
 
 from agents.models import ModelReply, Report
-from storage.drivers.database import Database, Query
+from storage.drivers.database import Query, Repository
 from storage.repositories.deliveries import prune_deliveries
 from storage.repositories.filings import prune_drafts
 
 BATCH = 50
 
 
-@dataclass(frozen=True)
-class Pruning:
-    _db: Database
-
+class Pruning(Repository):
     async def prune(self, before: datetime) -> int:
         cutoff = round(before.timestamp() * 1000)
         changed = 0

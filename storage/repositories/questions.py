@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 
 from agents.models import Report
-from storage.drivers.database import Database, Query, Row, now_ms
+from storage.drivers.database import Query, Repository, Row, now_ms, transactional
 from storage.repositories.posts import SOMEONE_IS_WAITING, Content, add_direct_post, add_post
 from storage.repositories.runs import Run, insert_run
 
@@ -35,10 +35,7 @@ class Subject:
     pasted: Report | None = None
 
 
-@dataclass(frozen=True)
-class Questions:
-    _db: Database
-
+class Questions(Repository):
     async def add(self, question: Question) -> None:
         await self._db.rows(
             """INSERT INTO questions (id, channel, thread_ts, conversation, asked_by, text, uploads, card_of, asked_at)
@@ -86,31 +83,30 @@ class Questions:
         )
         return [(row["text"], row["answer"]) for row in reversed(rows)]
 
-    async def close(
+    @transactional
+    def close(
         self,
+        query: Query,
         question: Question,
         answer: str = "",
         reply: Content | None = None,
         subject: Subject | None = None,
         another_look: Run | None = None,
     ) -> None:
-        def work(query: Query) -> None:
-            was_open = query(
-                """UPDATE questions SET answer = :answer, incident_number = :number, pasted = :pasted
-                   WHERE id = :id AND answer IS NULL RETURNING 1""",
-                id=question.id,
-                answer=answer,
-                number=subject.incident_number if subject else "",
-                pasted=subject.pasted.model_dump_json() if subject and subject.pasted else None,
-            )
-            if was_open and reply and question.card_of:
-                add_post(query, f"answer:{question.id}", question.card_of, SOMEONE_IS_WAITING, reply)
-            elif was_open and reply:
-                add_direct_post(query, f"answer:{question.id}", question.channel, question.thread_ts, reply)
-            if was_open and another_look:
-                insert_run(query, another_look)
-
-        await self._db.transaction(work)
+        was_open = query(
+            """UPDATE questions SET answer = :answer, incident_number = :number, pasted = :pasted
+               WHERE id = :id AND answer IS NULL RETURNING 1""",
+            id=question.id,
+            answer=answer,
+            number=subject.incident_number if subject else "",
+            pasted=subject.pasted.model_dump_json() if subject and subject.pasted else None,
+        )
+        if was_open and reply and question.card_of:
+            add_post(query, f"answer:{question.id}", question.card_of, SOMEONE_IS_WAITING, reply)
+        elif was_open and reply:
+            add_direct_post(query, f"answer:{question.id}", question.channel, question.thread_ts, reply)
+        if was_open and another_look:
+            insert_run(query, another_look)
 
 
 def _question(row: Row) -> Question:

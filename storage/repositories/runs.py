@@ -10,7 +10,7 @@ from agents.models import Report
 from agents.models.acting import Fix
 from agents.models.truth import Truth
 from agents.remediation.policy import Ruling
-from storage.drivers.database import Database, Query, Row, milliseconds, moment, now_ms
+from storage.drivers.database import Query, Repository, Row, milliseconds, moment, now_ms, transactional
 from storage.repositories.board import Holding, place_new_ticket
 from storage.repositories.deliveries import queue_notification
 from storage.repositories.fixes import propose_fix, supersede_fixes
@@ -71,10 +71,7 @@ class Remark:
     fix: Fix | None = None
 
 
-@dataclass(frozen=True)
-class Runs:
-    _db: Database
-
+class Runs(Repository):
     async def get(self, run_id: str) -> Run | None:
         rows = await self._db.rows("SELECT * FROM runs WHERE run_id = :id", id=run_id)
         return run_of(rows[0]) if rows else None
@@ -94,45 +91,36 @@ class Runs:
         )
         return {row["run_id"]: row["priority"] for row in rows}
 
-    async def open_first(self, run: Run, channel: str, holds: Holding | None = None) -> bool:
+    @transactional
+    def open_first(self, query: Query, run: Run, channel: str, holds: Holding | None = None) -> bool:
         """False if the incident already has a run. `holds` says whether its card should wait."""
+        is_first = place_new_ticket(query, run.report.incident, run.run_id, channel, holds)
+        if is_first:
+            insert_run(query, run)
+        return is_first
 
-        def work(query: Query) -> bool:
-            is_first = place_new_ticket(query, run.report.incident, run.run_id, channel, holds)
-            if is_first:
-                insert_run(query, run)
-            return is_first
-
-        return await self._db.transaction(work)
-
-    async def open_again(self, run: Run) -> bool:
+    @transactional
+    def open_again(self, query: Query, run: Run) -> bool:
         """For a fresh look that a person asked for, which runs unseen. False while the first or another is going."""
-
-        def work(query: Query) -> bool:
-            is_busy = query(
-                """SELECT 1 FROM runs JOIN incidents USING (incident_number) WHERE incident_number = :number
-                   AND status = 'running' AND (run_id = shown_run_id OR origin IN ('retriage', 'reopened'))""",
-                number=run.incident_number,
-            )
-            if not is_busy:
-                insert_run(query, run)
-                redraw_card(query, run.incident_number)  # One that was deleted comes back.
-            return not is_busy
-
-        return await self._db.transaction(work)
+        is_busy = query(
+            """SELECT 1 FROM runs JOIN incidents USING (incident_number) WHERE incident_number = :number
+               AND status = 'running' AND (run_id = shown_run_id OR origin IN ('retriage', 'reopened'))""",
+            number=run.incident_number,
+        )
+        if not is_busy:
+            insert_run(query, run)
+            redraw_card(query, run.incident_number)  # One that was deleted comes back.
+        return not is_busy
 
     async def open_unseen(self, run: Run) -> None:
         """It reaches the incident's card, if there is one, only if it ends with an announcement."""
         await self._db.transaction(lambda query: insert_run(query, run))
 
-    async def record(self, run: Run) -> None:
+    @transactional
+    def record(self, query: Query, run: Run) -> None:
         """For a run that has ended, and belongs to no card."""
-
-        def work(query: Query) -> None:
-            insert_run(query, replace(run, status="running"))
-            _end(query, run)
-
-        await self._db.transaction(work)
+        insert_run(query, replace(run, status="running"))
+        _end(query, run)
 
     async def due_second_looks(self) -> list[str]:
         rows = await self._db.rows("SELECT incident_number FROM incidents WHERE second_look_at <= :now", now=now_ms())
@@ -148,45 +136,37 @@ class Runs:
             at=milliseconds(when),
         )
 
-    async def open_second_look(self, run: Run) -> bool:
+    @transactional
+    def open_second_look(self, query: Query, run: Run) -> bool:
         """It runs unseen, and reaches the card only if it ends with an announcement."""
+        is_due = query(
+            """UPDATE incidents SET second_look_at = NULL
+               WHERE incident_number = :number AND second_look_at IS NOT NULL RETURNING 1""",
+            number=run.incident_number,
+        )
+        if is_due:
+            insert_run(query, run)
+        return bool(is_due)
 
-        def work(query: Query) -> bool:
-            is_due = query(
-                """UPDATE incidents SET second_look_at = NULL
-                   WHERE incident_number = :number AND second_look_at IS NOT NULL RETURNING 1""",
-                number=run.incident_number,
-            )
-            if is_due:
-                insert_run(query, run)
-            return bool(is_due)
+    @transactional
+    def save_progress(self, query: Query, run_id: str, report: Report) -> None:
+        sql = "UPDATE runs SET report = :report WHERE run_id = :id AND status = 'running'"
+        query(sql, id=run_id, report=report.model_dump_json())
+        sql = "SELECT 1 FROM incidents WHERE incident_number = :number AND shown_run_id = :id"
+        if query(sql, number=report.incident.number, id=run_id):
+            redraw_card(query, report.incident.number, is_progress=True)
 
-        return await self._db.transaction(work)
-
-    async def save_progress(self, run_id: str, report: Report) -> None:
-        def work(query: Query) -> None:
-            sql = "UPDATE runs SET report = :report WHERE run_id = :id AND status = 'running'"
-            query(sql, id=run_id, report=report.model_dump_json())
-            sql = "SELECT 1 FROM incidents WHERE incident_number = :number AND shown_run_id = :id"
-            if query(sql, number=report.incident.number, id=run_id):
-                redraw_card(query, report.incident.number, is_progress=True)
-
-        await self._db.transaction(work)
-
-    async def finish(self, run: Run, outcome: Announcement | Remark | None, seen: Truth | None = None) -> bool:
+    @transactional
+    def finish(self, query: Query, run: Run, outcome: Announcement | Remark | None, seen: Truth | None = None) -> bool:
         """Doing this twice is the same as doing it once. False if what stands is no longer as `seen`."""
-
-        def work(query: Query) -> bool:
-            if outcome and seen and truth_of(query, run.incident_number) != seen:
-                return False
-            if _end(query, run) and outcome:
-                if isinstance(outcome, Announcement):
-                    _announce(query, run, outcome)
-                else:
-                    _remark(query, run, outcome)
-            return True
-
-        return await self._db.transaction(work)
+        if outcome and seen and truth_of(query, run.incident_number) != seen:
+            return False
+        if _end(query, run) and outcome:
+            if isinstance(outcome, Announcement):
+                _announce(query, run, outcome)
+            else:
+                _remark(query, run, outcome)
+        return True
 
 
 def _end(query: Query, run: Run) -> bool:

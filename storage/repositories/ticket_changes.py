@@ -1,10 +1,8 @@
 """What follows on the board when a ticket changes in ServiceNow."""
 
-from dataclasses import dataclass
-
 from agents.models import Incident
 from agents.models.acting import ARIA
-from storage.drivers.database import Database, Query
+from storage.drivers.database import Query, Repository, transactional
 from storage.repositories.alerts import board_ticket, set_board_ticket
 from storage.repositories.audit import record
 from storage.repositories.fixes import withdraw_fixes
@@ -13,26 +11,20 @@ from storage.repositories.proposals import withdraw_notes
 from storage.repositories.runs import Run, insert_run
 
 
-@dataclass(frozen=True)
-class TicketChanges:
-    _db: Database
-
-    async def apply(
-        self, before: Incident, now: Incident, news: Content | None = None, look: Run | None = None
+class TicketChanges(Repository):
+    @transactional
+    def apply(
+        self, query: Query, before: Incident, now: Incident, news: Content | None = None, look: Run | None = None
     ) -> bool:
         """False if the board has moved on from `before`. With a new `look`, what waited for approval is withdrawn."""
-
-        def work(query: Query) -> bool:
-            if board_ticket(query, now.number) != before or not set_board_ticket(query, now):
-                return False
-            if look:
-                record(query, ARIA, "ticket_reopened", now.number, summary="The ticket was reopened.")
-                withdraw_notes(query, now.number)
-                withdraw_fixes(query, now.number, "The ticket was reopened, and gets a new look.")
-                insert_run(query, look)
-            if news:
-                tell(query, now.number, news)
-            redraw_card(query, now.number)
-            return True
-
-        return await self._db.transaction(work)
+        if board_ticket(query, now.number) != before or not set_board_ticket(query, now):
+            return False
+        if look:
+            record(query, ARIA, "ticket_reopened", now.number, summary="The ticket was reopened.")
+            withdraw_notes(query, now.number)
+            withdraw_fixes(query, now.number, "The ticket was reopened, and gets a new look.")
+            insert_run(query, look)
+        if news:
+            tell(query, now.number, news)
+        redraw_card(query, now.number)
+        return True

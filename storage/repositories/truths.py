@@ -2,12 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
 
 from agents.models import Finding, Incident, Proposal, Report
 from agents.models.acting import Fix, Plan
 from agents.models.truth import Correction, Judgement, Truth
-from storage.drivers.database import Database, Query, Row, moment
+from storage.drivers.database import Query, Repository, Row, moment
 
 _SHOWN = """SELECT run_id, report FROM incidents JOIN runs ON run_id = shown_run_id
             WHERE incidents.incident_number = :key"""
@@ -29,10 +28,7 @@ Runs = Sequence[tuple[str, Report]]
 """Each one's id and report."""
 
 
-@dataclass(frozen=True)
-class Truths:
-    _db: Database
-
+class Truths(Repository):
     async def of(self, incident_number: str) -> Truth | None:
         """For the run that its card shows."""
         return next(iter(await self.of_runs(_runs(await self._db.rows(_SHOWN, key=incident_number)))), None)

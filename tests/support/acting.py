@@ -27,6 +27,7 @@ from bot.slack_client.connection import Workspace
 from bot.wiring.models import build_models
 from bot.wiring.pipeline import InlineWorkers, build_pipeline
 from bot.wiring.sources import build_sources
+from bot.workflows.announcing import Announcing
 from bot.workflows.steps import TriageSteps
 from storage.repositories.runs import Run
 
@@ -63,20 +64,43 @@ class Listeners:
 class Acting:
     def __init__(self, config, store, tickets, workspace, cleanup):
         mode, fixers = config.runtime.operating_mode, build_fixers(config, cleanup)
-        authority = Authority(store, mode, config.policy.rules, offers_of(config.fixes), AsyncMock(return_value=True))
+        authority = Authority(
+            store.board,
+            store.fixes,
+            store.pause,
+            mode,
+            config.policy.rules,
+            offers_of(config.fixes),
+            AsyncMock(return_value=True),
+        )
         proposing = Proposing(authority, fixers, timedelta(hours=1))
         models = build_models(Environment(), config, cleanup)
         chain = build_pipeline(config, build_sources(config, cleanup), InlineWorkers(), (), models, Advisers())
-        self._store, self._tickets, self.steps = store, tickets, TriageSteps(store, chain, proposing, timedelta())
+        self._store, self._tickets, self.steps = (
+            store,
+            tickets,
+            TriageSteps(
+                store.board,
+                store.ledger,
+                store.runs,
+                store.truths,
+                chain,
+                Announcing(store.board, store.runs, store.truths, proposing, timedelta()),
+            ),
+        )
         self.acknowledge = Acknowledging(store.acknowledgements, tickets, authority).send_due
-        self.write = WriteBack(store, tickets, authority).send_due
-        self.fix = Fixing(store, authority, fixers).carry_out
-        self.watch = Verifying(store, fixers).watch_fixes
-        self.follow = Lifecycle(store, tickets, 0, config.slack).follow
-        self.card = Drawing(store, config.slack, mode).card
-        self.slack, access = Listeners(), Access(workspace, config.slack, store)
-        Buttons(workspace, access, store, mode).listen(self.slack)
-        FixButtons(workspace, access, store, proposing, config.slack.approvers).listen(self.slack)
+        self.write = WriteBack(store.proposals, store.runs, store.truths, tickets, authority).send_due
+        self.fix = Fixing(store.board, store.fixes, store.runs, store.truths, authority, fixers).carry_out
+        self.watch = Verifying(store.fixes, store.truths, fixers).watch_fixes
+        self.follow = Lifecycle(
+            store.board, store.memories, store.runs, store.ticket_changes, store.truths, tickets, 0, config.slack
+        ).follow
+        self.card = Drawing(store.acknowledgements, store.board, store.posts, store.truths, config.slack, mode).card
+        self.slack, access = Listeners(), Access(workspace, config.slack, store.board, store.runs)
+        Buttons(workspace, access, store.judgements, store.proposals, store.runs, store.truths, mode).listen(self.slack)
+        FixButtons(workspace, access, store.fixes, store.runs, store.truths, proposing, config.slack.approvers).listen(
+            self.slack
+        )
 
     async def triage(self, number):
         run = Run.new(self.steps.pipeline.begin(await self._tickets.get(number)), "retriage", "U1")

@@ -11,7 +11,7 @@ from blocks.envelope.shapes import Notification
 from bot.intake.intake import Intake
 from storage.repositories.posts import card_key, verdict_key
 from storage.repositories.runs import Run
-from storage.store import Store
+from storage.store import Posts, Runs, Truths
 
 RUN_SECONDS = 300
 _SLACK_SECONDS = 15
@@ -20,7 +20,9 @@ _LOOK_EVERY_SECONDS = 0.1
 
 @dataclass(frozen=True)
 class SlackRunner:
-    store: Store
+    posts: Posts
+    runs: Runs
+    truths: Truths
     intake: Intake
     channel = "slack"
 
@@ -29,13 +31,13 @@ class SlackRunner:
         try:
             async with asyncio.timeout(RUN_SECONDS):
                 # A run that is still going has no verdict yet to compare this one's with.
-                if shown := await self.store.runs.shown(number):
+                if shown := await self.runs.shown(number):
                     await self._ended(shown.run_id)
                 run = await self._ended(await self.intake.admit_from_api(report, window))
         except TimeoutError:
             raise UpstreamError("timeout", f"A run of {number} is still going; follow it in /api/v1/runs.") from None
-        if (truth := await self.store.truths.of_run(run.run_id)) and not truth.rejection:
-            truth = await self.store.truths.of(number)
+        if (truth := await self.truths.of_run(run.run_id)) and not truth.rejection:
+            truth = await self.truths.of(number)
         if truth and truth.rejection:
             run = replace(
                 run,
@@ -49,15 +51,15 @@ class SlackRunner:
     async def _ended(self, run_id: str) -> Run:
         """Another replica may be doing the work, so only the store can tell."""
         while True:
-            if (run := await self.store.runs.get(run_id)) and run.status != "running":
+            if (run := await self.runs.get(run_id)) and run.status != "running":
                 return run
             await asyncio.sleep(_LOOK_EVERY_SECONDS)
 
     async def _delivered(self, number: str) -> Notification:
         while True:
-            shown = await self.store.runs.shown(number)
-            verdict = await self.store.posts.get(verdict_key(shown.run_id)) if shown else None
-            if verdict and verdict.ts and (card := await self.store.posts.get(card_key(number))):
+            shown = await self.runs.shown(number)
+            verdict = await self.posts.get(verdict_key(shown.run_id)) if shown else None
+            if verdict and verdict.ts and (card := await self.posts.get(card_key(number))):
                 return Notification(
                     notification_sent=True, channels=("slack",), slack_message_ts=card.ts, slack_channel=card.channel
                 )

@@ -14,7 +14,7 @@ from bot.observability.run_record import AGENT_KEYS, current_agent, run_record
 from bot.web.api.backend import Backend
 from bot.web.api.errors import bad_request
 from bot.web.api.messages import AgentHealth, Readiness, RunPage, RunsQuery, RunStatus, ServiceHealth
-from storage.repositories.history import RunFilter
+from storage.repositories.run_search import RunFilter
 from storage.repositories.runs import Run
 
 
@@ -66,7 +66,7 @@ class StatusRoutes:
         except ValidationError as error:
             raise bad_request(error) from None
         wanted = RunFilter(since=query.since, until=query.until, status=query.status, error_class=query.error_class)
-        page, total = await self.backend.store.history.runs(wanted, query.limit, query.offset)
+        page, total = await self.backend.store.run_search.runs(wanted, query.limit, query.offset)
         return _reply(RunPage(runs=tuple(run_record(*each) for each in page), total=total))
 
     async def run(self, request: web.Request) -> web.Response:

@@ -11,7 +11,7 @@ from agents.models import Band, ErrorClass
 from bot.web.dashboard.charts import error_chart, timeline
 from bot.web.dashboard.rendering import render
 from storage.repositories.figures import Figures
-from storage.repositories.history import RunFilter
+from storage.repositories.run_search import RunFilter
 from storage.repositories.runs import Status
 from storage.store import Store
 
@@ -34,7 +34,7 @@ class Pages:
             band=_choice(request, "band", _CHOICES["band"]),
             incident_number=_text(request, "incident").upper() or None,
         )
-        runs, total = await self.store.history.runs(wanted, PAGE_SIZE, (page - 1) * PAGE_SIZE)
+        runs, total = await self.store.run_search.runs(wanted, PAGE_SIZE, (page - 1) * PAGE_SIZE)
         return render(
             "runs",
             runs=runs,

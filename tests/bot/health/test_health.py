@@ -50,7 +50,7 @@ async def test_only_arias_own_faults_make_it_unhealthy(state, expected):
         await poller.poll()
     roles = {"is_leader": lambda: "follower" not in state, "is_listening": AsyncMock(return_value="deaf" not in state)}
     outbox, storage = SimpleNamespace(problem=""), SimpleNamespace(problem="Full." if "full" in state else "")
-    status, reply = await ask("health", health=Health(None, CHAIN, outbox, poller, storage, "hitm", **roles))
+    status, reply = await ask("health", health=Health(*[None] * 6, CHAIN, outbox, poller, storage, "hitm", **roles))
     assert (status, reply["status"]) == expected
 
 

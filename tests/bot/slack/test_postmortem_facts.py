@@ -20,7 +20,7 @@ async def drafted_after(tmp_path):
         for event in events:
             await store.audit.record(ARIA, event, run.incident_number, summary=f"What {event} said.")
         entry = await store.board.entry(run.incident_number)
-        facts = await FactFinder(store, workspace=None, access=None).facts(entry, run)
+        facts = await FactFinder(store.audit, store.board, store.truths, workspace=None, access=None).facts(entry, run)
         return {part.heading: part.lines for part in postmortem(facts).parts}
 
     yield draft

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from agents.models.truth import Truth
-from storage.drivers.database import Database
+from storage.drivers.database import Repository
 from storage.repositories.runs import Run, run_of
 from storage.repositories.truths import Truths
 
@@ -19,10 +19,7 @@ class RunFilter:
     incident_number: str | None = None
 
 
-@dataclass(frozen=True)
-class History:
-    _db: Database
-
+class RunSearch(Repository):
     async def runs(self, wanted: RunFilter, limit: int, offset: int = 0) -> tuple[list[tuple[Run, Truth]], int]:
         """A page of runs, newest first, each with what stands of it; and how many there are in all."""
         conditions = {
