@@ -14,7 +14,16 @@ Complaint = Literal["failed", "slow", "running", "missing", "too_few", "duplicat
 """What a ticket says is the matter."""
 Ending = Literal["succeeded", "failed", "unfinished", "not_started", "unknown"]
 DifferenceKind = Literal[
-    "not_started", "failed", "stopped", "ran_twice", "measure", "slow", "setting", "new_line", "missing_line"
+    "not_started",
+    "failed",
+    "stopped",
+    "ran_twice",
+    "repeated",
+    "measure",
+    "slow",
+    "setting",
+    "new_line",
+    "missing_line",
 ]
 
 

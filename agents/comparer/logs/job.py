@@ -8,7 +8,7 @@ from agents.common.complaints import OF_OUTPUT
 from agents.common.focus import Focus
 from agents.common.host_names import possible_names
 from agents.common.wording import counted
-from agents.comparer.differences import compare
+from agents.comparer.differences import compare, repeated_input
 from agents.comparer.logs.endings import Endings
 from agents.comparer.logs.log import NOISE, Log
 from agents.comparer.logs.reading import RunReading, with_rewordings
@@ -107,7 +107,7 @@ class JobLog:
             reading = RunReading(log, text, self.job, tonight)
             run, before = reading.run(tonight, ending), [reading.run(span) for span in good]
             told = Tonight(log, text, tonight, good, run, reading.numbers, shown_by, self._anchor, self._focus)
-            twice = list(self._second_run(tonight, run, endings))
+            twice = [*self._second_run(tonight, run, endings)] or self._repeated(run, before)
             differences = told.differences([*twice, *compare(run, _before_the_trouble(run, before, self.schedule))])
             compared = _compared(run, before)
         return Comparison(
@@ -154,6 +154,11 @@ class JobLog:
         if start - began < (schedule.period / 6 if start in schedule.starts else schedule.period - schedule.slack):
             first = Run(self.job, self.log.proof(first_line(self.log, previous)), run.last)
             yield ran_twice(first, run, schedule)
+
+    def _repeated(self, run: Run, good: Sequence[Run]) -> list[Difference]:
+        """A rerun by hand is meant to read the same input, so only two runs on schedule count."""
+        on_time = self.schedule.starts if self.schedule else ()
+        return list(repeated_input(run, good)) if run.start in on_time and good[-1].start in on_time else []
 
     def _mentions(self, tonight: Span) -> tuple[str, ...]:
         body = self.log.text[tonight[0] : tonight[1]]

@@ -28,10 +28,11 @@ def server(minutes_before_the_run, line):
         (nights(files=0, rows=0, rejected=0), STALE, "data", ["picked up 0 files", "3 in each earlier run"]),
         (nights(rejected=41_000), LOW, "data", ["bypassed 41000 of 41000", "normally"]),
         (nights(rows=17_000, zones="south"), LOW, "config", ["without north in zones", "north,south to south"]),
+        (nights(rows=ROWS[1]), STALE, "data", ["the same input", "39,800"]),
         (history(), STALE, "config", ["did not run", "02:50 UTC on each of 5"]),
         (nights() + run(TONIGHT + timedelta(minutes=9), steps()), "stock_sync: totals doubled", "config", ["twice"]),
     ],
-    ids=["no input", "all dropped", "a setting", "no start", "ran twice"],
+    ids=["no input", "all dropped", "a setting", "old input", "no start", "ran twice"],
 )
 async def test_a_fault_that_raises_no_error_is_named_with_its_normal_value(log, says, error_class, words):
     finding = await found(log, says)
