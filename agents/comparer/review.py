@@ -7,7 +7,7 @@ from agents.comparer.logs.names import log_of
 from agents.models import Comparison, Evidence, LogPattern
 
 STRONG_DIFFERENCE = 0.6
-_OTHER_JOB = 0.3
+_OTHER_JOB = 0.2
 _NO_HARM = 0.4
 """The job's run was like its good ones, so whatever else was logged did not touch it."""
 _EARLIER_RUN = 0.5

@@ -64,7 +64,7 @@ class _Around(NamedTuple):
     def _bears_on_the_job(self, event: Event, log: Log, line: int) -> bool:
         if event.needs == "same_host":
             return log.host == self.comparison.host
-        names = set(re.findall(r"[a-z]\w*_\w+", log.message(line).lower()))
+        names = set(re.findall(r"[a-z]\w*[_.]\w+", log.message(line).lower()))
         return event.needs != "shared_name" or not names.isdisjoint(self.comparison.mentions)
 
     def _caused_by(self, difference: Difference, event: Event, log: Log, line: int) -> Difference:

@@ -31,6 +31,16 @@ EVENTS = (
         is_during=True,
     ),
     Event(
+        r"\block(?:s|ed)?\b|\b(?:POSIX|FLOCK) +WRITE\b|idle in transaction",
+        {"stopped": ""},
+        "db_lock",
+        "{job} {harm}, probably behind a lock on {host}",
+        "Find the process that holds the lock on {host}, and end it if its owner agrees.",
+        is_during=True,
+        needs="shared_name",
+        is_guess=True,
+    ),
+    Event(
         r"\bdrop (?:index|key)|\bindex\b.{0,60}(?:dropped|unusable|invisible|invalid)|\bdropIndex",
         {"slow": "", "stopped": ""},
         "config",

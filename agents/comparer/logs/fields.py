@@ -30,7 +30,9 @@ _CHANGES_ANYWAY = re.compile(
     r"|(?:\b\d\d? )?\b(?:Jan|Feb|Mar|Apr|May|Ju[nl]|Aug|Sep|Oct|Nov|Dec)\b(?: +\d\d?\b)?"
 )
 _HASH = re.compile(r"\b(?=[0-9a-f]*\d)(?=[0-9a-f]*[a-f])[0-9a-f]{7,64}\b")
-_CODE_HASH = re.compile(rf"(?i)(\S+ )?\b(md5|sha\d*|commit|rev(?:ision)?|git|checksum|hash)[ :@]+({_HASH.pattern})")
+_CODE_HASH = re.compile(
+    rf"(?i)([\w./-]+ )?\b(md5|sha\d*|commit|rev(?:ision)?|git|checksum|hash)[ :@]+({_HASH.pattern})"
+)
 _VERSION = re.compile(r"([A-Za-z][\w.+-]*)\)?[ /:]+(?:version )?v?(\d+\.\d+\.\d+[\w.+-]*\w|\d+\.\d+\.\d+)")
 _NUMBER = re.compile(
     r"(?:(?P<before>[A-Za-z][\w.-]*)[\"']?[ =:(]+[\"']?|(?<![\w.#@-]))(?P<number>\d{1,3}(?:,\d{3})+(?!\d)|\d+)"

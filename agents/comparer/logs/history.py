@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
 
-from agents.comparer.logs.jobs import BY_PART, Place, compare_logs, fit_by_name, may_be_a_job
+from agents.comparer.logs.jobs import BY_OUTPUT, BY_PART, Place, compare_logs, fit_by_name, may_be_a_job
 from agents.comparer.logs.log import Copy
 from agents.comparer.logs.names import is_server, log_of, rotation_of
+from agents.comparer.logs.tags import tagged_logs
 from agents.comparer.readers import Search
 from agents.extractor.compression import UnreadableError
 from agents.extractor.decoding import HEAD_BYTES, is_seekable, whole_records
@@ -82,6 +83,16 @@ class LogHistory:
                 room = room - len(copy.data) if copy.is_whole else 0
                 self._bytes += len(copy.data)
                 self._copies[place] = copies
+        if copies and not is_ours:
+            self._keep_tagged(place, copies)
+
+    def _keep_tagged(self, place: Place, copies: list[Copy]) -> None:
+        for tag, lines in tagged_logs(copies, lambda tag: fit_by_name(tag, self._ticket) > BY_OUTPUT):
+            # A system's log with one tag is the scheduler's, unless the ticket names that tag.
+            if not is_server(tag) and (not is_server(place[1]) or fit_by_name(tag, self._ticket) > BY_OUTPUT):
+                self._copies.setdefault((place[0], tag), lines)
+                if lines == copies:
+                    self._copies.pop(place)
 
 
 async def _copy_of(file: LogFile, most: int) -> Copy:

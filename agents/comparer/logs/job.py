@@ -63,18 +63,19 @@ class JobLog:
             return self._of_missed_run(tonight, self.schedule, self.overdue, comparison)
         if self._is_stale(comparison):
             return None
-        if comparison.ending != "succeeded" or self._accounts(comparison):
+        if comparison.ending != "succeeded" or self.accounts(comparison):
             return comparison
         # The bad output of a job that runs all day is often noticed a run or two later.
         recent = [span for span in self._earlier(tonight) if (self._starts[span] or 0) > self._anchor - 6 * _HOUR]
         for span in reversed(
             recent[-_RUNS_LOOKED_BACK:] if self._focus.complaints & OF_OUTPUT and self.schedule else []
         ):
-            if (earlier := self._of(span)).ending == "succeeded" and self._accounts(earlier):
+            if (earlier := self._of(span)).ending == "succeeded" and self.accounts(earlier):
                 return earlier
         return comparison
 
-    def _accounts(self, comparison: Comparison) -> bool:
+    def accounts(self, comparison: Comparison) -> bool:
+        """Whether some strong difference would cause what the ticket complains of."""
         return any(
             each.strength >= 0.7 and self._focus.complaints & set(each.accounts_for) for each in comparison.differences
         )
@@ -122,7 +123,7 @@ class JobLog:
             last_good=as_datetime(log.time(last_line(log, good[-1]))) if good else None,
             compared=compared,
             differences=tuple(differences),
-            logs=(log.name,),
+            logs=log.sources,
             mentions=self._mentions(tonight),
         )
 

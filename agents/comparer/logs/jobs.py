@@ -20,7 +20,8 @@ Place = tuple[str, str]
 BY_NAME, BY_OUTPUT, BY_PART = 3.0, 2.0, 1.0
 _MOST_OURS = 6
 _MOST_JOBS = 12
-_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+|\b[A-Z]{5,}\b|\b[a-z]{5,}(?= table\b)")
+_IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+|\b[A-Z]{5,}\b")
+_OUTPUT = re.compile(rb"\b(?:table|dataset|collection|topic|target|insert into)[\"']?[ =:]{1,3}[\"']?([a-z]{5,})\b")
 _ANY_JOB = frozenset("load daily nightly hourly job run sync data report export import push pull upload check".split())  # noqa: SIM905
 
 
@@ -47,7 +48,8 @@ def compare_logs(
     if not is_sure:
         # The ticket names no job, so the likeliest of those that went differently is taken for it.
         rest = {place: each for place in jobs if job_at(place).schedule and (each := job_at(place).comparison())}
-        lead = next((place for place, each in rest.items() if fits[place] == best and best >= BY_PART), None)
+        likely = (place for place, each in rest.items() if fits[place] >= BY_PART or job_at(place).accounts(each))
+        lead = next((place for place in likely if fits[place] == best > 0), None)
         found = {place: each.model_copy(update={"is_named": place == lead}) for place, each in rest.items()}
         if lead is None:
             return [each for each in found.values() if each.differences and each.ending != "failed"]
@@ -63,7 +65,7 @@ def compare_logs(
     return [
         *found.values(),
         *(
-            Comparison(job=job_at(each).job, reader="logs", host=each[0], logs=each[1:], is_named=False)
+            Comparison(job=job_at(each).job, reader="logs", host=each[0], logs=log_at(each).sources, is_named=False)
             for each in others
         ),
     ]
@@ -91,6 +93,9 @@ def _fit(place: Place, copies: Sequence[Copy], about: str) -> float:
     text = b"\n".join(copy.data[-20_000:] for copy in copies[:3]).lower()
     if any(name.lower().encode() in text for name in _IDENTIFIER.findall(about)[:20]):
         return BY_OUTPUT + by_name / 10
+    outputs = {name.decode() for name in _OUTPUT.findall(text)}
+    if not outputs.isdisjoint(about.lower().split()):
+        return BY_OUTPUT + by_name / 10
     shared = sum(stem.encode() in text for stem in _stems(about) - _ANY_JOB if len(stem) > 4)
     return by_name + min(0.9, shared / 10)
 
@@ -101,7 +106,7 @@ def _stems(text: str) -> set[str]:
 
 
 def _job_name(place: Place, about: str) -> str:
-    names = names_of(place[1])
+    names = names_of(place[1])[: None if "#" in place[1] else 1]
     return next((name for name in names if names_in(about, [name])), names[0] if names else "The job")
 
 

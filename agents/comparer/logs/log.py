@@ -11,7 +11,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from agents.comparer.logs.fields import Line, read_line
-from agents.comparer.logs.names import rotation_of
+from agents.comparer.logs.names import log_of, rotation_of
 from agents.comparer.runs import Proof
 from agents.extractor.dating import Timeline
 from agents.extractor.records import DATED, MORE, Alphabet, Records
@@ -63,6 +63,11 @@ class Log:
             else:
                 characters[ord(shape)] = NOISE
         self.text = shapes.translate(characters)
+
+    @property
+    def sources(self) -> tuple[str, ...]:
+        """The logs on its host that its lines are from."""
+        return tuple({log_of(file.copy.path) for file in self._files})
 
     def files(self) -> Iterator[tuple[int, Copy]]:
         """Each with the number of its first line."""

@@ -170,6 +170,10 @@ class Tonight:
             kept = [each for each in last_good[: lines[0] - start] if each != NOISE and each in self._body]
             after = self.span[0] + self._body.index(kept[-1]) if kept else self.span[0]
             share = len(lines) / len(usual) * (1 if len(self.good) > 1 else 0.3)
+            # One of several like lines, such as one for each file, is a part of the input.
+            words = self.log.lines[self.text[lines[0]]].words
+            is_part = any(_differ_in_a_word(words, self.log.lines[each].words) for each in set(self._body) - {NOISE})
+            share = max(share, 0.3) if is_part and len(self.good) > 2 else share
             yield after + 0.5, left_out(self.run.job, self.log, after, lines, share)
 
     def _is_aside(self, at: int) -> bool:
@@ -215,3 +219,7 @@ class Tonight:
         )
         update = {"strength": 0.65 if is_unseen else _HARMLESS}
         return [(at, each.model_copy(update=update) if each.kind == "setting" else each) for at, each in placed]
+
+
+def _differ_in_a_word(one: Sequence[str], other: Sequence[str]) -> bool:
+    return len(one) == len(other) > 3 and sum(mine != theirs for mine, theirs in zip(one, other, strict=True)) == 1

@@ -1,5 +1,6 @@
 """Tonight's run against the good ones, from plain logs. Each test is one rule."""
 
+import re
 from datetime import timedelta
 
 import pytest
@@ -170,3 +171,15 @@ async def test_a_changed_password_is_not_shown():
 def test_rotations_and_the_files_of_other_runs_are_one_log(paths):
     assert len({log_of(path) for path in paths}) == 1
     assert log_of(paths[0]) != log_of(f"other/{paths[0]}")
+
+
+async def test_a_job_that_logs_through_syslog_is_found_by_its_tag():
+    def tagged(lines):
+        return [
+            (0, "edge-01 CRON[7]: session opened"),
+            *((wait, f"edge-01 stock_sync[8]: {line}") for wait, line in lines),
+        ]
+
+    log = history(lines=lambda ago: tagged(steps(ROWS[ago]))) + run(TONIGHT, tagged(steps(rejected=41_000)))
+    finding = await found({"syslog": re.sub(r"(?m)^(\S+) (\S+)", r"\1T\2", log)}, LOW)
+    assert (finding.error_class, finding.label) == ("data", "stock_sync: bypassed 41000 of 41000 rows")
