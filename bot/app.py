@@ -59,7 +59,7 @@ from bot.workflows.conversations import Conversations
 from bot.workflows.engine import Workflow, running_engine
 from bot.workflows.lineage import LineageUpkeep
 from bot.workflows.replicas import Replica, joined
-from bot.workflows.retention import Retention
+from bot.workflows.retention import prune
 from bot.workflows.steps import TriageSteps
 from bot.workflows.storms import place_tickets
 from connectors.servicenow.settings import ServiceNowLogin
@@ -71,6 +71,7 @@ from storage.store import Store
 
 _CONNECT_SECONDS = 30
 _CHECK_SECONDS = 15
+_NO_SOCKET = "Slack's Socket Mode did not connect; check that WebSockets can leave this network."
 
 
 @asynccontextmanager
@@ -121,12 +122,8 @@ class _Bot:
 
     def start_senders(self, follow_up: FollowUp) -> Outbox:
         store, lead, authority = self.store, self.dispatcher.lead, self.proposing.authority
-        outbox = Outbox(
-            store.posts,
-            store.runs,
-            self.workspace,
-            Drawing(store.acknowledgements, store.board, store.posts, store.truths, self.config.slack, self.mode),
-        )
+        drawing = Drawing(store.acknowledgements, store.board, store.posts, store.truths, self.config.slack, self.mode)
+        outbox = Outbox(store.posts, store.runs, self.workspace, drawing)
         lead(outbox.send_due, "posts")
         lead(Charts(store.posts, self.workspace).send_due, "posts")
         lead(WriteBack(store.proposals, store.runs, store.truths, self.tickets, authority).send_due, "proposals")
@@ -139,24 +136,12 @@ class _Bot:
 
     async def start_workflows(self, replica: Replica | None) -> None:
         store, dispatcher, runtime, proposing = self.store, self.dispatcher, self.config.runtime, self.proposing
-        announcing = Announcing(
-            store.board, store.runs, store.truths, proposing, timedelta(seconds=runtime.second_look_seconds)
-        )
-        triage = TriageSteps(store.board, store.ledger, store.runs, store.truths, self.pipeline, announcing)
-        fixing, verifying = (
-            Fixing(store.board, store.fixes, store.runs, store.truths, proposing.authority, proposing.fixers),
-            Verifying(store.fixes, store.truths, proposing.fixers),
-        )
-        talk = Conversations(
-            self.workspace,
-            self.access,
-            store.board,
-            store.ledger,
-            store.questions,
-            store.runs,
-            store.truths,
-            self.pipeline,
-        )
+        board, runs, truths, pipeline = store.board, store.runs, store.truths, self.pipeline
+        announcing = Announcing(board, runs, truths, proposing, timedelta(seconds=runtime.second_look_seconds))
+        triage = TriageSteps(board, store.ledger, runs, truths, pipeline, announcing)
+        fixing = Fixing(board, store.fixes, runs, truths, proposing.authority, proposing.fixers)
+        verifying = Verifying(store.fixes, truths, proposing.fixers)
+        talk = Conversations(self.workspace, self.access, board, store.ledger, store.questions, runs, truths, pipeline)
         steps = [triage.diagnose, triage.investigate, triage.conclude]
         workflows = {
             "triage": Workflow("runs", store.runs.unfinished, steps, triage.give_up),
@@ -172,7 +157,7 @@ class _Bot:
         dispatcher.lead(verifying.expire_proposals)
         dispatcher.lead(verifying.watch_fixes, "fixes")
         if runtime.retention_days:
-            dispatcher.lead(Retention(Pruning(store.database), engine, runtime.retention_days).prune)
+            dispatcher.lead(partial(prune, Pruning(store.database), engine, runtime.retention_days))
         dispatcher.lead(LineageUpkeep(LineageHistory(store.database), self.config.lineage).keep_up)
         if replica:
             dispatcher.run(partial(replica.take_over, engine))
@@ -181,59 +166,22 @@ class _Bot:
         """To ServiceNow, HTTP and Slack."""
         config, store, workspace, access, mode = self.config, self.store, self.workspace, self.access, self.mode
         dispatcher, tickets, pipeline, channels = self.dispatcher, self.tickets, self.pipeline, workspace.channel_ids
-        intake = Intake(
-            store.audit,
-            store.board,
-            store.runs,
-            pipeline,
-            lambda ticket: channels[config.slack.route_of(ticket.assignment_group).channel],
-        )
-        lifecycle = Lifecycle(
-            store.board,
-            store.memories,
-            store.runs,
-            store.ticket_changes,
-            store.truths,
-            tickets,
-            config.runtime.follow_seconds,
-            config.slack,
-        )
+        audit, board, memories, runs, truths = store.audit, store.board, store.memories, store.runs, store.truths
+        route, changes, seconds = config.slack.route_of, store.ticket_changes, config.runtime.follow_seconds
+        intake = Intake(audit, board, runs, pipeline, lambda ticket: channels[route(ticket.assignment_group).channel])
+        lifecycle = Lifecycle(board, memories, runs, changes, truths, tickets, seconds, config.slack)
         poller = Poller(tickets, intake, store.bookmarks, config.servicenow)
         app, channel, is_leader = bolt_app(workspace), channels[config.slack.channel], dispatcher.lease.is_held
         socket = AsyncSocketModeHandler(app, workspace.app_token).client
         dispatcher.cleanup.push_async_callback(socket.close)
         storage = StorageWatch(store.bookmarks, workspace, channel, is_leader)
         dispatcher.run(storage.probe_storage, FAILURES)
-        health = Health(
-            store.deliveries,
-            store.pause,
-            store.posts,
-            store.proposals,
-            store.runs,
-            store.truths,
-            pipeline,
-            outbox,
-            poller,
-            storage,
-            mode,
-            is_leader,
-            socket.is_connected,
-            model_check,
-        )
+        counted = store.deliveries, store.pause, store.posts, store.proposals, runs, truths
+        health = Health(*counted, pipeline, outbox, poller, storage, mode, is_leader, socket.is_connected, model_check)
 
         escalate_to = config.policy.escalate_to or config.slack.approvers or ()
         Commands(
-            workspace,
-            access,
-            tickets,
-            intake,
-            store.audit,
-            store.board,
-            store.memories,
-            store.pause,
-            health.status,
-            follow_up,
-            channel,
+            workspace, access, tickets, intake, audit, board, memories, store.pause, health.status, follow_up, channel
         ).listen(app)
         follow_up.listen(app)
         Buttons(workspace, access, store.judgements, store.proposals, store.runs, store.truths, mode).listen(app)
@@ -245,9 +193,7 @@ class _Bot:
         try:
             await asyncio.wait_for(socket.connect(), _CONNECT_SECONDS)  # type: ignore[no-untyped-call]
         except TimeoutError:
-            raise SetupError(
-                "Slack's Socket Mode did not connect; check that WebSockets can leave this network."
-            ) from None
+            raise SetupError(_NO_SOCKET) from None
 
         dispatcher.lead(intake.take_second_looks)
         dispatcher.lead(partial(place_tickets, store.board))

@@ -1,6 +1,5 @@
 """Applies `runtime.retention_days`, a little at a time, so that nothing else waits for it."""
 
-from dataclasses import dataclass
 from datetime import UTC, datetime, timedelta
 
 from agents.common.events import log_event
@@ -11,17 +10,9 @@ _SECONDS_BETWEEN_BATCHES = 0.5
 _SECONDS_WHEN_DONE = 3600
 
 
-@dataclass(frozen=True)
-class Retention:
-    pruning: Pruning
-    engine: Engine
-    days: int
-
-    async def prune(self) -> float:
-        """Gives the seconds to wait before the next."""
-        before = datetime.now(UTC) - timedelta(days=self.days)
-        rows, workflows = await self.pruning.prune(before), await self.engine.forget_finished(before, BATCH)
-        if not (rows or workflows):
-            return _SECONDS_WHEN_DONE
+async def prune(pruning: Pruning, engine: Engine, days: int) -> float:
+    before = datetime.now(UTC) - timedelta(days=days)
+    rows, workflows = await pruning.prune(before), await engine.forget_finished(before, BATCH)
+    if rows or workflows:
         log_event("old_data_pruned", rows=rows, workflows=workflows)
-        return _SECONDS_BETWEEN_BATCHES
+    return _SECONDS_BETWEEN_BATCHES if rows or workflows else _SECONDS_WHEN_DONE

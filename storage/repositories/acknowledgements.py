@@ -1,6 +1,5 @@
 """Which tickets autonomous mode has acknowledged, or has left alone. Each is decided once."""
 
-from functools import partial
 from typing import NamedTuple
 
 from agents.models import Incident
@@ -41,9 +40,9 @@ class Acknowledgements(Repository):
             for ticket in [Incident.model_validate_json(row["ticket"])]
         ]
 
-    async def swap_mark(self, new: NewTicket, before: Mark, at: Mark) -> bool:
-        where = "incident_number = :key AND state = 'trying'"
-        return await self._db.transaction(partial(swap_mark, "acknowledgements", where, new.id, before, at))
+    @transactional
+    def swap_mark(self, query: Query, new: NewTicket, before: Mark, at: Mark) -> bool:
+        return swap_mark("acknowledgements", "incident_number = :key AND state = 'trying'", new.id, before, at, query)
 
     async def postpone(self, new: NewTicket, seconds: float) -> None:
         sql = """INSERT INTO acknowledgements (incident_number, state, summary, revision, retry_at)

@@ -7,7 +7,6 @@ any number of changes merge into one edit.
 import json
 import uuid
 from dataclasses import dataclass
-from functools import partial
 from typing import Any
 
 from storage.drivers.database import Query, Repository, Row, moment, ms_from_now, now_ms, transactional
@@ -162,11 +161,10 @@ class Posts(Repository):
     async def unsent(self) -> int:
         return int((await self._db.rows("SELECT count(*) AS n FROM posts WHERE revision > sent_revision"))[0]["n"])
 
-    async def swap_mark(self, post: Post, before: Mark, at: Mark) -> bool:
+    @transactional
+    def swap_mark(self, query: Query, post: Post, before: Mark, at: Mark) -> bool:
         """False too if the post has been put to sleep meanwhile."""
-        return await self._db.transaction(
-            partial(swap_mark, "posts", "key = :key AND revision > 0", post.id, before, at)
-        )
+        return swap_mark("posts", "key = :key AND revision > 0", post.id, before, at, query)
 
     async def postpone(self, post: Post, seconds: float) -> None:
         await self._db.rows("UPDATE posts SET retry_at = :at WHERE key = :key", key=post.id, at=ms_from_now(seconds))
