@@ -23,6 +23,7 @@ oauth_config:
       - channels:history  # hear questions in threads, and find a post whose reply was lost
       - groups:history    # the same in a private channel
       - im:history        # direct messages
+      - mpim:history      # mentions in group messages; optional
       - files:read        # uploaded logs
       - files:write       # charts; optional, since without it a chart comes as text
       - channels:read     # find the channel, and its members
@@ -38,4 +39,5 @@ settings:
       - message.channels
       - message.groups
       - message.im
+      - message.mpim
       - app_home_opened

@@ -15,7 +15,7 @@ BOT_SCOPES = (
     "chat:write", "commands", "channels:history", "groups:history", "im:history", "channels:read", "groups:read",
     "files:read", "users:read", "usergroups:read",
 )  # fmt: skip
-OPTIONAL_SCOPES = {"files:write": "charts come as text"}
+OPTIONAL_SCOPES = {"files:write": "charts come as text", "mpim:history": "group messages go unheard"}
 """With those above, the same as manifest.yml, which the wheel does not hold. Each says what its lack costs."""
 
 

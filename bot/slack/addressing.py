@@ -44,7 +44,15 @@ _TO_A_PERSON = re.compile(
 
 def as_typed(text: str) -> str:
     """Without Slack's markup and mentions."""
-    return html.unescape(_LINK.sub(lambda link: link[2] or link[1], _MENTION.sub("", text))).strip()
+    return html.unescape(_LINK.sub(_link_text, _MENTION.sub("", text))).strip()
+
+
+def _link_text(link: re.Match[str]) -> str:
+    url, label = link[1], link[2] or ""
+    if url in (f"http://{label}", f"mailto:{label}"):
+        return label  # Slack made the link out of a bare name.
+    is_shortened = all(part in url for part in label.split("…"))
+    return url if is_shortened else f"{label} {url}"
 
 
 def question_for_aria(text: str, bot_user_id: str) -> str | None:

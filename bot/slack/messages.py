@@ -8,6 +8,7 @@ from slack_bolt.async_app import AsyncApp
 
 from agents.redaction.masking import redact
 from bot.slack.addressing import as_typed, question_for_aria
+from bot.slack_client.uploads import address_of
 from storage.repositories.questions import Question
 from storage.store import Posts, Questions
 
@@ -36,6 +37,13 @@ class Messages:
             app.event(event_type, middleware=[store_first])(on_message)
 
     async def _question_in(self, event: dict[str, Any]) -> Question | None:
+        if event.get("subtype") == "message_changed":
+            # Only an edit that adds the mention asks anything. Slack also edits, as when it unfurls a link.
+            mention, edited = f"<@{self.bot_user_id}", event.get("message") or {}
+            before = (event.get("previous_message") or {}).get("text") or ""
+            if mention in before or mention not in (edited.get("text") or ""):
+                return None
+            event = edited | {"channel": event["channel"], "channel_type": event.get("channel_type")}
         if not event.get("user") or event.get("bot_id") or event.get("subtype") not in _FROM_A_PERSON:
             return None
         said, channel, thread_ts = (
@@ -54,8 +62,6 @@ class Messages:
         if not (is_invited or await self.questions.last_subject(conversation)):
             return None
         files = event.get("files") or []
-        uploads = tuple(
-            (redact(each.get("name") or "upload"), each.get("url_private_download") or "") for each in files
-        )
+        uploads = tuple((redact(each.get("name") or "upload"), address_of(each)) for each in files)
         key = f"{channel}:{event['ts']}"
         return Question(key, channel, thread_ts, conversation, event["user"], redact(text), uploads, card_of or "")

@@ -93,7 +93,7 @@ class Conversations:
         await self._say(question, answer, subject, another_look)
 
     async def _triage_pasted(self, question: Question, pasted: str | None) -> None:
-        files = [(name, await download(self.workspace, name, url)) for name, url in question.uploads]
+        files = [await download(self.workspace, name, url) for name, url in question.uploads]
         files += [("pasted", pasted.encode(errors="replace"))] if pasted else []
         with run_context(question.id, ""):
             report = await self.pipeline.triage_pasted(files, "" if pasted else question.text, self.ledger(question.id))

@@ -20,7 +20,7 @@ DBA_ALERTS = "C0DBAALERT"
 GENERAL = "C0GENERAL"
 PRIVATE = "C0PRIVATE"
 
-SCOPE_FAMILIES = {"channel": "channels", "group": "groups", "im": "im"}
+SCOPE_FAMILIES = {"channel": "channels", "group": "groups", "im": "im", "mpim": "mpim"}
 
 
 @dataclass(frozen=True)
@@ -41,6 +41,7 @@ class Channel:
     is_private: bool = False
     partner: str | None = None
     """In a direct message, the person whom the bot is talking to."""
+    is_group_message: bool = False
 
     @property
     def has_bot(self) -> bool:
@@ -49,6 +50,8 @@ class Channel:
     @property
     def kind(self) -> str:
         """An event's `channel_type`."""
+        if self.is_group_message:
+            return "mpim"
         return "im" if self.partner else "group" if self.is_private else "channel"
 
     @property

@@ -76,6 +76,11 @@ class Methods:
             )
         return {"files": [file_json(file) for file in files]}
 
+    def file_info(self, arguments: Json) -> Json:
+        if not (file := self._workspace.files.get(str(arguments.get("file")))):
+            raise RefusedError("file_not_found")
+        return {"file": file_json(file)}
+
     def permalink(self, arguments: Json) -> Json:
         message = self._message(self._channel(arguments), arguments.get("message_ts"))
         if page_url := self._workspace.page_url:

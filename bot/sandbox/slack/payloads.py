@@ -77,7 +77,10 @@ def message_json(message: Message, *, with_metadata: bool = True) -> Json:
     author = USERS[message.user]
     optional = {
         "subtype": "file_share" if message.files else None,
-        "files": [file_json(file) for file in message.files],
+        "files": [
+            {"id": file.id, "file_access": "check_file_info"} if file.is_from_connect else file_json(file)
+            for file in message.files
+        ],
         "blocks": message.blocks,
         "thread_ts": message.thread_ts,
         "metadata": message.metadata if with_metadata else None,

@@ -11,7 +11,7 @@ from bot.sandbox.slack import payloads
 from bot.sandbox.slack.block_limits import check_modal
 from bot.sandbox.slack.buttons import find_button
 from bot.sandbox.slack.channel_events import ChannelEvents
-from bot.sandbox.slack.directory import ALERTS, APP, BOT_USER, TEAM, USERS
+from bot.sandbox.slack.directory import ALERTS, APP, BOT_USER, TEAM, USERS, Channel
 from bot.sandbox.slack.faults import Faults
 from bot.sandbox.slack.methods import Methods
 from bot.sandbox.slack.rate_limits import RateLimiter
@@ -149,11 +149,26 @@ class SlackSandbox:
         channel: str = ALERTS,
         *,
         files: Mapping[str, bytes] | None = None,
+        in_connect: bool = False,
     ) -> Message:
         """`files` holds the content of each upload, by name."""
         typed, ts = payloads.escape_and_link(text), self._workspace.next_ts()
-        uploads = tuple(self._workspace.upload(name, content) for name, content in (files or {}).items())
+        uploads = tuple(
+            self._workspace.upload(name, content, is_from_connect=in_connect) for name, content in (files or {}).items()
+        )
         return self._events.post(Message(channel, ts, user, typed, thread_ts=thread_ts, files=uploads))
+
+    async def edit(self, message: Message, text: str) -> None:
+        self._events.edit(message, payloads.escape_and_link(text), [])
+
+    def group_message(self, *users: str) -> str:
+        """The id of a new conversation between these people and the bot."""
+        channel = Channel(f"C0MPDM{len(self.channels)}", "mpdm", {*users, BOT_USER}, True, is_group_message=True)
+        return self.channels.setdefault(channel.id, channel).id
+
+    def redirect_files(self, host: str) -> None:
+        """As Enterprise Grid does. The token is needed there too."""
+        self._workspace.files_origin = host
 
     async def dm(
         self, user: str, text: str, thread_ts: str | None = None, *, files: Mapping[str, bytes] | None = None

@@ -15,7 +15,7 @@ BOT_TOKEN = "xoxb-sandbox"
 APP_TOKEN = "xapp-sandbox"
 ALL_SCOPES = (
     "app_mentions:read,channels:history,channels:read,chat:write,commands,files:read,files:write,"
-    "groups:history,groups:read,im:history,im:read,usergroups:read,users:read"
+    "groups:history,groups:read,im:history,im:read,mpim:history,usergroups:read,users:read"
 )
 SIGN_IN_PAGE = "<!DOCTYPE html><html><head><title>Slack</title></head><body>Sign in to Sandbox</body></html>"
 
@@ -44,6 +44,7 @@ METHODS = {
     "conversations.replies": Method(Methods.replies, TIER_3),
     "files.completeUploadExternal": Method(Methods.complete_upload, TIER_4, "files:write"),
     "files.getUploadURLExternal": Method(Methods.upload_url, TIER_4, "files:write"),
+    "files.info": Method(Methods.file_info, TIER_4, "files:read"),
     "usergroups.users.list": Method(Methods.group_members, TIER_2, "usergroups:read"),
     "users.info": Method(Methods.user_info, TIER_4, "users:read"),
     "views.open": Method(Methods.open_view, TIER_4),
@@ -116,6 +117,8 @@ class WebApi:
             return web.Response(text=SIGN_IN_PAGE, content_type="text/html")
         if not (file := self._workspace.files.get(request.match_info["file"])):
             return web.Response(status=404)
+        if (origin := self._workspace.files_origin) and request.host != origin:
+            return web.Response(status=302, headers={"Location": f"{request.scheme}://{origin}{request.path}"})
         return web.Response(body=file.content, content_type=file.mimetype)
 
     def _admit(self, name: str, token: str | None) -> Method:

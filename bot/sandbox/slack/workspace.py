@@ -29,6 +29,8 @@ class File:
     content: bytes = field(repr=False)
     title: str = ""
     alt_text: str = ""
+    is_from_connect: bool = False
+    """Shared in Slack Connect, where a message gives its id alone."""
 
     @property
     def mimetype(self) -> str:
@@ -126,6 +128,7 @@ class Workspace:
         self.triggers: dict[str, Trigger] = {}
         self.response_urls: dict[str, ResponseUrl] = {}
         self.url = ""
+        self.files_origin = ""
         self.page_url: str | None = None
         self._last_microsecond = 0
 
@@ -151,8 +154,8 @@ class Workspace:
         channel = Channel(f"D{user[1:]}", "directmessage", {user, BOT_USER}, is_private=True, partner=user)
         return self.channels.setdefault(channel.id, channel)
 
-    def upload(self, name: str, content: bytes) -> File:
-        file = self.new_file(name, content)
+    def upload(self, name: str, content: bytes, *, is_from_connect: bool = False) -> File:
+        file = replace(self.new_file(name, content), is_from_connect=is_from_connect)
         self.files[file.id] = file
         return file
 

@@ -81,6 +81,12 @@ def test_people_talking_to_each_other_are_left_alone(text):
         ("aria: rerun or not", "rerun or not"),
         ("aria timeline", "timeline"),
         ("logs for <http://db1.example.com|db1.example.com>", "logs for db1.example.com"),
+        (
+            "aria: see <https://af.example/runs/r1?a=1&amp;b=2|af.example/runs/…>",
+            "see https://af.example/runs/r1?a=1&b=2",
+        ),
+        ("aria: see <https://af.example/runs/r1|this run>", "see this run https://af.example/runs/r1"),
+        ("aria: ask <mailto:dba@example.com|dba@example.com>", "ask dba@example.com"),
     ],
 )
 def test_the_question_is_freed_of_the_name_and_of_slacks_markup(text, question):
