@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime, timedelta
 
 from agents.classifier.classifier import classify
+from agents.classifier.joins import with_actors
 from agents.classifier.leads import Leads
 from agents.common.events import log_event
 from agents.common.focus import Focus
@@ -74,6 +75,8 @@ class Rounds:
             signals.cancel()
         evidence, finding = await self._widen(extraction, wider, evidence)
         evidence = self._whole(evidence)
+        async with self.run.step("extractor"):
+            evidence = await with_actors(evidence, finding, self.focus, self.extractor, deadline)
         self.run.update(evidence=evidence.model_copy(update={"trail": leads.trail(evidence, finding)}))
 
     async def _follow(self, extraction: Extraction, leads: Leads, first: Sequence[Target]) -> Evidence:

@@ -23,6 +23,8 @@ class Candidate:
     began: datetime | None = None
     is_hearsay: bool = False
     """All of it is what clients said about the far end of a connection."""
+    is_of_no_host: bool = False
+    """It shows on several, or would have on any."""
     says_only_where: bool = False
     """Its class is a guess, so it agrees with whatever says why in the same place."""
     tells_more: bool = False

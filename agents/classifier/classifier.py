@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from agents.classifier.candidates import Candidate
+from agents.classifier.chains import chain_of
 from agents.classifier.from_anomalies import anomaly_candidates
 from agents.classifier.from_comparisons import difference_candidates
 from agents.classifier.from_likeness import guessed_candidate
@@ -26,7 +27,7 @@ def classify(evidence: Evidence, focus: Focus, site_files: SiteFiles = ()) -> Fi
     unexplained = unexplained_error(records)
     ranked = rank(
         [
-            *signature_candidates(records, evidence, focus, has_news=unexplained is not None),
+            *signature_candidates(records, evidence, focus, catalogue, has_news=unexplained is not None),
             *difference_candidates(evidence, focus, catalogue),
             *anomaly_candidates(evidence),
         ]
@@ -50,6 +51,7 @@ def classify(evidence: Evidence, focus: Focus, site_files: SiteFiles = ()) -> Fi
         "doubts": doubts,
         "rivals": tuple(each.rival for each in rivals),
         "symptom": best.finding.symptom or (effect.rival.citation if effect and best.kind != "signature" else None),
+        "chain": chain_of(best.finding, records, focus.reporter),
         "suspects": _suspects(best, ranked),
     }
     return best.finding.model_copy(update=update)

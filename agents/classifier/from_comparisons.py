@@ -3,12 +3,14 @@
 from collections.abc import Iterator, Sequence
 
 from agents.classifier.candidates import Candidate
+from agents.classifier.clues import Clue
+from agents.classifier.naming import name
 from agents.classifier.weights import CLOSE, Feature
 from agents.common.focus import Focus
 from agents.common.host_names import UNNAMED_HOST
 from agents.comparer.review import tells_of_its_failure
 from agents.extractor.excerpts import quote
-from agents.models import Citation, Comparison, Difference, Evidence, Finding, LogPattern, NextStep
+from agents.models import Citation, Comparison, Difference, Evidence, Finding, Link, LogPattern, NextStep
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.reading import Match, read_record
 
@@ -65,6 +67,7 @@ def _candidate(difference: Difference, comparison: Comparison, focus: Focus, cat
         culprit=None if culprit in ("", UNNAMED_HOST) else culprit,
         citations=tuple(map(_cited, (difference.tonight, *difference.related[:2]))),
         values=difference.values,
+        chain=(_link(difference),),
         rerun=difference.rerun,
         next_steps=tuple(NextStep(text=step) for step in difference.next_steps),
     )
@@ -108,12 +111,14 @@ def _features(difference: Difference, comparison: Comparison, focus: Focus) -> I
 def _with_reason(candidate: Candidate, difference: Difference, match: Match) -> Candidate:
     signature, record = match.signature, difference.tonight
     is_guess = signature.fallback or signature.role == "symptom" or signature.strength == "hint"
+    naming = name([Clue(record, match, match.weight)])
     candidate = candidate.saying(
         error_class=signature.error_class,
-        label=difference.label if is_guess else f"{difference.label}: {signature.label}",
-        explanation=difference.summary if is_guess else f"{difference.summary} {signature.explanation}",
+        label=difference.label if is_guess else f"{difference.label}: {naming.label}",
+        explanation=difference.summary if is_guess else f"{difference.summary} {naming.say(signature.explanation)}",
         citations=(Citation(record=record, quote=quote(record.text, match.text)), *candidate.finding.citations[1:]),
-        next_steps=(*(NextStep(text=step) for step in signature.next_steps), *candidate.finding.next_steps)[:4],
+        next_steps=(*naming.steps(), *candidate.finding.next_steps)[:4],
+        values=tuple((naming.values | dict(difference.values)).items()),
         rerun=signature.rerun,
         owner=signature.owner,
         warning=signature.warning,
@@ -126,7 +131,12 @@ def _with_effects(lead: Candidate, effects: Sequence[Difference]) -> Candidate:
     told = [*effects[:-1][:1], *effects[-1:]]
     told = [each for each in told if each is told[-1] or each.kind not in (told[-1].kind, "missing_line")]
     explanation = " ".join(dict.fromkeys([lead.finding.explanation, *(each.summary for each in told)]))
-    return lead.saying(explanation=explanation).citing(_cited(each.tonight) for each in told)
+    chain = (*lead.finding.chain, *map(_link, told))
+    return lead.saying(explanation=explanation, chain=chain).citing(_cited(each.tonight) for each in told)
+
+
+def _link(difference: Difference) -> Link:
+    return Link(claim=difference.label, citations=(_cited(difference.tonight),))
 
 
 def _cited(record: LogPattern) -> Citation:

@@ -1,35 +1,38 @@
 """A candidate for each class that the signatures speak for."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 
 from agents.classifier.candidates import Candidate
 from agents.classifier.clues import PERSISTENT, Clue, Records, clues_by_class, main_clues
-from agents.classifier.culprit import hosts_at_fault
+from agents.classifier.restarts import failed_start
+from agents.classifier.telling import told
 from agents.classifier.weights import FURTHER_SIGNATURES, STRONG, Feature
 from agents.common.focus import Focus
-from agents.common.host_names import UNNAMED_HOST
 from agents.extractor.excerpts import quote
-from agents.models import Citation, Evidence, Finding, LogPattern, NextStep
-from agents.signatures.deepest import deepest_error
-from agents.signatures.reading import pulled_values
+from agents.models import Citation, Evidence, LogPattern
+from agents.signatures.catalogue import Catalogue
 
 _HIGH = 0.72
 _SICK_PLATFORM = ("disk", "service_down", "network", "oom", "cpu")
 
 
-def signature_candidates(records: Records, evidence: Evidence, focus: Focus, has_news: bool) -> Iterator[Candidate]:
+def signature_candidates(
+    records: Records, evidence: Evidence, focus: Focus, catalogue: Catalogue, has_news: bool
+) -> Iterator[Candidate]:
     """`has_news` says that some new error goes unexplained."""
-    for clues in clues_by_class(records):
-        if _is_live(clues[0], evidence, focus, has_news):
-            main = main_clues(clues)
-            yield Candidate(
-                "signature",
-                _finding(clues, records, evidence, focus.reporter),
-                _strength(clues),
-                dict.fromkeys(_features(clues, evidence, focus), ""),
-                began=min((clue.record.first_seen for clue in main if clue.record.first_seen), default=None),
-                is_hearsay=all(clue.match.signature.remote for clue in main),
-            )
+    groups = [clues for clues in clues_by_class(records) if _is_live(clues[0], evidence, focus, has_news)]
+    start = failed_start(groups, records)
+    for clues in groups:
+        main = main_clues(clues)
+        candidate = told(clues, records, evidence, focus.reporter, catalogue, start)
+        yield replace(
+            candidate.saying(symptom=_loudest_symptom(records, clues, focus.reporter)),
+            strength=_strength(clues),
+            features={**dict.fromkeys(_features(clues, evidence, focus), ""), **candidate.features},
+            began=min((clue.record.first_seen for clue in main if clue.record.first_seen), default=None),
+            is_hearsay=all(clue.match.signature.remote for clue in main),
+        )
 
 
 def _strength(clues: Sequence[Clue]) -> float:
@@ -85,47 +88,6 @@ def _outlasts_the_job(best: Clue) -> bool:
         return False
     is_proof = best.match.weight >= STRONG and error_class != "network"
     return is_proof or best.record.count >= PERSISTENT * (1 if best.match.weight >= STRONG else 2)
-
-
-def _finding(clues: Sequence[Clue], records: Records, evidence: Evidence, reporter: str) -> Finding:
-    best, signature = clues[0], clues[0].match.signature
-    at_fault = hosts_at_fault(main_clues(clues), evidence, reporter)
-    culprit = at_fault[0] if len(at_fault) == 1 and at_fault != [UNNAMED_HOST] else None
-    spread = f" It shows on {len(at_fault)} hosts: {', '.join(at_fault[:5])}." if len(at_fault) > 1 else ""
-    if since := best.record.since:
-        spread += f" It has been logged again and again since at least {since.day} {since:%b %H:%M} UTC."
-    values: dict[str, str] = {}
-    for clue in (clue for clue in clues if clue.record is best.record or clue.match.signature is signature):
-        for name, value in pulled_values(clue.match, clue.record.text).items():
-            if value not in values.values():
-                values.setdefault(name, value)
-    return Finding(
-        error_class=signature.error_class,
-        label=(signature.fallback and deepest_error(best.record.text)) or signature.label,
-        explanation=signature.explanation + spread,
-        confidence=0,
-        culprit=culprit,
-        citations=_distinct_citations(clues, culprit),
-        symptom=_loudest_symptom(records, clues, reporter),
-        values=tuple(values.items()),
-        rerun=signature.rerun,
-        owner=signature.owner,
-        next_steps=tuple(NextStep(text=step) for step in signature.next_steps),
-        warning=signature.warning,
-    )
-
-
-def _distinct_citations(clues: Sequence[Clue], culprit: str | None) -> tuple[Citation, ...]:
-    """Up to three, each adding other words or another host. The culprit's own word comes before hearsay."""
-    at_source = [clue for clue in main_clues(clues) if clue.record.host == culprit]
-    citations: dict[str, Citation] = {}
-    seen = set()
-    for clue in (*at_source[:1], *clues):
-        angle = (clue.match.text.lower(), clue.record.host)
-        if clue.record.id not in citations and angle not in seen and clue.weight >= 0.5 * clues[0].weight:
-            citations[clue.record.id] = clue.citation
-        seen.add(angle)
-    return tuple(citations.values())[:3]
 
 
 def _loudest_symptom(records: Records, clues: Sequence[Clue], reporter: str) -> Citation | None:

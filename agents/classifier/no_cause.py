@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 
 from agents.classifier.candidates import Candidate
-from agents.classifier.clues import Records, cite_deepest
+from agents.classifier.clues import Clue, Records, cite_deepest
+from agents.classifier.naming import name
 from agents.classifier.scorer import gaps_in
 from agents.classifier.weights import STRONG, Feature
 from agents.common.complaints import OF_OUTPUT, OF_TIME
@@ -26,10 +27,11 @@ def unexplained_error(records: Records) -> Candidate | None:
     for record, reading in fresh:
         is_as_relevant = record.relevance >= (0.9 * loud.relevance if loud else 0.5)
         if reading.matches and (match := reading.matches[0]).signature.role == "symptom" and is_as_relevant:
-            signature = match.signature
-            explanation = f"{signature.explanation} The logs that were read do not show why."
+            signature, naming = match.signature, name([Clue(record, match, match.weight)])
+            explanation = f"{naming.say(signature.explanation)} The logs that were read do not show why."
             citation = Citation(record=record, quote=quote(record.text, match.text))
-            return _unknown(f"Only a symptom: {signature.label}", explanation, signature.next_steps, citation)
+            steps = [step.text for step in naming.steps()]
+            return _unknown(f"Only a symptom: {signature.label}", explanation, steps, citation)
     if loud and loud.relevance >= 0.5:
         steps = [f"Read {loud.path} on {loud.host} around this line, then the log of whatever it was calling."]
         explanation = "The logs show this failure, and no signature explains it."

@@ -8,7 +8,7 @@ from agents.classifier import weights
 from agents.classifier.candidates import Candidate, Features
 from agents.classifier.weights import CREDIBLE, LEADS_TO, STRONG, Feature
 from agents.common.host_names import same_host
-from agents.models import Evidence
+from agents.models import Evidence, Link
 
 _CLOCKS_DIFFER = timedelta(seconds=3)
 _SAME_EPISODE = timedelta(minutes=15)
@@ -87,7 +87,8 @@ def _merged(one: Candidate, other: Candidate) -> Candidate:
     place = None if is_plainer and is_later and witness.kind == "signature" else witness.finding.culprit
     lead = lead.citing((*witness.finding.citations[:1], *lead.finding.citations), keep=2).saying(
         explanation=_explanation(lead, witness),
-        culprit=lead.finding.culprit or place,
+        chain=_chain(lead, witness),
+        culprit=lead.finding.culprit or (None if lead.is_of_no_host else place),
         chart=lead.finding.chart or witness.finding.chart,
     )
     return replace(lead, strength=lead.strength * score / lead.score, witnesses=(*lead.witnesses, witness))
@@ -97,6 +98,15 @@ def _explanation(lead: Candidate, witness: Candidate) -> str:
     """An error's signature says nothing of what changed before it, or of where the job stands."""
     adds = witness.kind == "difference" and lead.kind == "signature" and witness.tells_more
     return f"{lead.finding.explanation} {witness.finding.explanation}" if adds else lead.finding.explanation
+
+
+def _chain(lead: Candidate, witness: Candidate) -> tuple[Link, ...]:
+    """What the other saw on a line of its own goes before or after, by its time."""
+    ours = lead.finding.chain
+    told = {link.citations[0].record.text for link in ours}
+    is_news = witness.tells_more or witness.kind == "signature"
+    theirs = tuple(link for link in witness.finding.chain if is_news and link.citations[0].record.text not in told)
+    return (*theirs, *ours) if lead.began and witness.began and witness.began < lead.began else (*ours, *theirs)
 
 
 def _among(candidate: Candidate, everyone: Sequence[Candidate]) -> Candidate:

@@ -74,6 +74,14 @@ class Feature(Enum):
         cap=MEDIUM_CAP,
         doubt="This was logged well outside the usual window, so it may belong to another incident.",
     )
+    FAILED_START = Weight("it kept a stopped server from starting", factor=1.15)
+    STAYED_DOWN = Weight("the stop would have passed, but for the failed start", factor=0.4)
+    HOLDER_FOUND = Weight("a weak sign of waiting, and someone does hold what is waited for", factor=1.6)
+    NO_THING = Weight(
+        "it cannot name its thing", cap=MEDIUM_CAP, doubt="The lines do not say which file, table, user or setting."
+    )
+    NO_HOLDER = Weight("it cannot say who", cap=MEDIUM_CAP, doubt="The logs that were read do not say who held them.")
+    NO_HOST = Weight("it cannot name its host", cap=MEDIUM_CAP, doubt="The lines do not say which host is at fault.")
 
     # Of an anomaly in metrics or traces.
     DOWNSTREAM = Weight("it follows another service's anomaly", factor=0.5)

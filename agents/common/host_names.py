@@ -67,6 +67,15 @@ def possible_hosts(text: str) -> list[str]:
     return [word for word in possible_names(text) if _ADDRESS.fullmatch(word) or _is_shaped_like_host(word)]
 
 
+def is_confirmed_host(value: str, text: str, hosts: Collection[str]) -> bool:
+    """A plain word where a host might stand is one only if it is known, or has a port or quotes."""
+    name = value.split("/")[0].split(":")[0]
+    if possible_names(name) or any(same_host(name, host) for host in hosts):
+        return True
+    word = re.escape(name)
+    return bool(name and re.search(rf"""\b{word}(?::\d|/\d+\.\d| port \d)|["']{word}["']|host={word}\b""", text))
+
+
 def _is_shaped_like_host(word: str) -> bool:
     first, *domain = word.split(".")
     if not domain:

@@ -4,6 +4,7 @@ import hashlib
 import re
 
 from agents.extractor.timestamps import find_stamp
+from agents.signatures.frames import LIBRARY_CLASS, LIBRARY_FILE
 
 _CODE_WORDS = (
     rb"Code|code|Status|status|Signal|signal|Errno|errno|Error|error|ERROR|STATE|HTTP(?:/[\d.]+)?"
@@ -22,22 +23,36 @@ _JAVA_FRAMES = re.compile(rb"(\n[ \t]+at [^\n]{1,300})(?>(?:\n[ \t]+(?:at |\.\.\
 _RELAYED_FRAMES = re.compile(rb"(\n%b)(?>(?:\n%b){2,})" % (_FRAME, _FRAME))
 _PYTHON_FRAME = rb'\n  File "[^\n]*(?>(?:\n    [^\n]*)*)'
 _PYTHON_FRAMES = re.compile(rb'(?:%b(?=\n  File ")){2,}' % _PYTHON_FRAME)
+_OWN_JAVA_FRAME = re.compile(rb"\n[ \t]+at (?!%b)[^\n]*" % LIBRARY_CLASS.encode())
+_OWN_PYTHON_FRAME = re.compile(rb"(?!\n  File [^\n,]*?(?:%b))%b" % (LIBRARY_FILE.encode(), _PYTHON_FRAME))
 _VARIABLE = re.compile(rb"\b[0-9a-f]{8}-[0-9a-f-]{27}\b|(?<![A-Za-z])[A-Za-z]*+\d[A-Za-z\d]*+|\btmp\w{6,8}\b")
 _UNIT = re.compile(rb"#(?:[#.,]| ?(?:[KMGT]i?)?B\b)*")
 CUT_MARK = "…"
 
 
 def without_frames(record: bytes) -> bytes:
-    """Keeps every message of a stack trace, and the one frame where each was raised."""
+    """Keeps every message of a stack trace, the frame where each was raised, and the job's own nearest to that."""
     if b"\n" not in record:
         return record
     mark = CUT_MARK.encode()
-    record = _JAVA_FRAMES.sub(rb"\1\n\t" + mark, record)
+    record = _JAVA_FRAMES.sub(_java_frames_kept, record)
     if record.count(b"at ") > 6 and record.count(b"\n") > 12:
         record = _RELAYED_FRAMES.sub(rb"\1\n\t" + mark, record)
     if b'  File "' in record:
-        record = _PYTHON_FRAMES.sub(b"\n  " + mark, record)
+        record = _PYTHON_FRAMES.sub(_python_frames_kept, record)
     return record
+
+
+def _java_frames_kept(frames: re.Match[bytes]) -> bytes:
+    own, cut = _OWN_JAVA_FRAME.search(frames[0]), b"\n\t" + CUT_MARK.encode()
+    return frames[1] + cut + (own[0] if own and own.start() else b"")
+
+
+def _python_frames_kept(frames: re.Match[bytes]) -> bytes:
+    """These are all but the last."""
+    is_last_own = _OWN_PYTHON_FRAME.match(frames.string, frames.end())
+    own = [] if is_last_own else _OWN_PYTHON_FRAME.findall(frames[0])
+    return b"".join(own[-1:]) + b"\n  " + CUT_MARK.encode()
 
 
 def pattern_id(text: bytes) -> str:

@@ -15,7 +15,7 @@ from agents.models.advice import (
 from agents.models.causes import ErrorClass, Owner, Rerun, Risk
 from agents.models.comparison import Comparison, Complaint, Difference, DifferenceKind, Ending
 from agents.models.dialogue import ModelCall, ModelReply, ToolCall, ToolResult, ToolSpec
-from agents.models.evidence import Evidence, LogQuery, RunFacts, SourceOutcome
+from agents.models.evidence import Actor, Evidence, LogQuery, RunFacts, SourceOutcome
 from agents.models.finding import (
     Citation,
     Finding,
@@ -56,6 +56,7 @@ from agents.models.signals import (
 
 __all__ = [
     "Action",
+    "Actor",
     "Advice",
     "Affected",
     "AgentStep",

@@ -2,7 +2,7 @@
 
 from typing import Literal
 
-from pydantic import Field
+from pydantic import AwareDatetime, Field
 
 from agents.models.base import Value
 from agents.models.comparison import Comparison
@@ -48,6 +48,24 @@ class SourceOutcome(Value):
     """Spark's, which are left to the comparer."""
 
 
+class Actor(Value):
+    """A session, process or application behind a record, or several alike, joined from the lines that share its id."""
+
+    about: str
+    """The id of that record."""
+    part: str
+    """What it is to the fault, such as "blocker"."""
+    id: str
+    facts: tuple[tuple[str, str], ...] = ()
+    record: LogPattern
+    """The line that says who it is."""
+    count: int = 1
+    among: int = 1
+    """How many were there in all."""
+    since: AwareDatetime | None = None
+    until: AwareDatetime | None = None
+
+
 class Evidence(Value):
     patterns: tuple[LogPattern, ...] = ()
     """Most telling first."""
@@ -62,6 +80,7 @@ class Evidence(Value):
     """For the sources of metrics and traces. `host` says which of the two, and `lines` counts series or spans."""
     comparisons: tuple[Comparison, ...] = ()
     """Tonight's runs against earlier good ones."""
+    actors: tuple[Actor, ...] = ()
     references: tuple[tuple[str, Reference], ...] = Field(default=(), exclude=True)
     """The work that the logs name, each with the host that named it. It serves the next round, and is not stored."""
     usual_ids: frozenset[str] = Field(default=frozenset(), exclude=True)

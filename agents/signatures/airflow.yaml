@@ -114,8 +114,10 @@
   owner: supplier
   values:
     limit: 'specified timeout of ([\d.]{1,12}\d)'
+  who:
+    - {actor: airflow-poke, find: latest, where: log, part: input, says: 'It was waiting for {who}.', headline: '{who}'}
   next:
-    - Read the Poking lines for what it waited on, and check that source.
+    - Check {input|what its Poking lines name}, and whatever should deliver it.
     - For ExternalTaskSensor, check that both DAGs' logical dates line up.
   examples:
     - 'AirflowSensorTimeout: Sensor has timed out; run duration of 3612.4 seconds exceeds the specified timeout of 3600.0.'
@@ -235,10 +237,12 @@
   owner: job
   values:
     connection: 'conn_id `([^`]{1,200})`'
+    variable: 'Variable (\S{1,200}) does not exist'
   next:
-    - Check with airflow connections get, variables get or pools list.
+    - Check with airflow connections get {connection|ID}, variables get {variable|KEY} or pools list.
     - Create it, or check the secrets backend's prefix and access.
   examples:
+    - "KeyError: 'Variable export_bucket does not exist'"
     - 'airflow.exceptions.AirflowNotFoundException: The conn_id `warehouse` isn''t defined'
 
 - id: airflow-dag-not-deployed
@@ -537,3 +541,11 @@
   examples:
     - 'INFO - Task exited with return code 0'
     - 'INFO - Adopting or resetting orphaned tasks for active dag runs'
+
+- id: airflow-poke
+  role: actor
+  match: '\bPoking(?: for(?: file| key| prefix)? ?:?|:) ([^\n"]{1,200}?)(?: on \d{4}-.*| ?\.\.\. ?)?(?:"|$)'
+  opens: 'Poking'
+  label: input
+  examples:
+    - 'INFO - Poking for file /data/landing/rates.csv'

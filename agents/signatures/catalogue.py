@@ -34,7 +34,11 @@ class Catalogue:
         self.platforms = {name: platform for name, (platform, _) in by_id.items()}
         self.cards = {each.error_class: each for _, each in by_id.values() if each.id.startswith("general-")}
         """For each class, what to say when no more than the class is known."""
-        self.signatures = [self._with_card(each) for _, each in by_id.values()]
+        self.signatures = [self._with_card(each) for _, each in by_id.values() if each.role != "actor"]
+        self.actors = {name: each for name, (_, each) in by_id.items() if each.role == "actor"}
+        for signature in self.signatures:
+            if unknown := [who.actor for who in signature.who if who.actor not in self.actors]:
+                raise SignatureError(f"Signature {signature.id}: there is no actor called {unknown[0]}.")
         self.index = _index_of(each for each in self.signatures if not each.fallback)
 
     @cached_property
@@ -106,7 +110,10 @@ def _plain(node: yaml.Node | None) -> object:
 
 def check_signature(name: str, signature: Signature) -> None:
     place = f"{name}, signature {signature.id}"
-    for expression in (*signature.match, *signature.unless, *signature.values.values()):
+    pulling = {**signature.values, **{who.part: who.id for who in signature.who if who.find == "named"}}
+    pulling |= {f"id {at}": each for at, each in enumerate(signature.match, 1) if signature.role == "actor"}
+    bounds = filter(None, (signature.opens, signature.closes, *(who.id for who in signature.who)))
+    for expression in (*signature.match, *signature.unless, *pulling.values(), *bounds):
         try:
             signature.regex(expression)
             # The index reads Python's syntax, and would misread what only RE2 knows, such as [[:alpha:]].
@@ -119,7 +126,7 @@ def check_signature(name: str, signature: Signature) -> None:
             ) from None
     if signature.role == "cause" and signature.error_class in ("unknown", "none"):
         raise SignatureError(f"{place}: a cause needs a class.")
-    for value, expression in signature.values.items():
+    for value, expression in pulling.items():
         if not signature.regex(expression).groups:
             raise SignatureError(f"{place}: the expression for {value} needs a group in round brackets.")
     for example in signature.examples:

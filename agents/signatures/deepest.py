@@ -20,7 +20,7 @@ _THROWN = re.compile(
 _NEXT_STATEMENT = re.compile(rf"\n|(?<=\s)(?={_VENDOR_CODE}:)")
 _STAMP = re.compile(r"[^\n]{0,40}?\d\d:\d\d:\d\d[\d.,:+Z-]*(?: UTC)?\]?")
 _LEVEL = re.compile(
-    r".{0,90}?\b(?:INFO|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL|PANIC)\b(?: *\])?(?: *\[[^\]]{0,120}\])*"
+    r".{0,90}?\b(?:INFO|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL|PANIC|LOG(?=:  ))\b(?: *\])?(?: *\[[^\]]{0,120}\])*"
     r"(?: +[\w.$]{1,120}(?:: | - ))?"
 )
 _LINK_WORDS = re.compile(r"""(?i)\W*(?:caused[ _]by|nested exception is|innerexception)\b["']?""")
@@ -30,8 +30,8 @@ _TRAILER = re.compile(r",Source=|\s+at [\w$.]+\([\w$. ]+:\d+\)|\s*[;(,]\s*(?:Ser
 _BANNER = re.compile(
     rf"{WRAPPER_CODE}|(?i:traceback \(most recent|error at line \d+:?$"
     r"|the above exception|stack ?trace:?$|\.\.\. \d+ (?:more|common)|see (?:the )?(?:logs?|above|below)\b.{0,30}$"
-    r"|^an error occurred while calling \S+$|^(?:\w+ )?error in (?:model|test|snapshot|seed) |^creating sql \w+ model "
-    r"|^(?:detail|hint|context|statement|line \d+):)"
+    r"|(?:^|: )an error occurred while calling \S+$|^(?:\w+ )?error in (?:model|test|snapshot|seed) "
+    r"|^creating sql \w+ model |^(?:detail|hint|context|statement|line \d+):)"
 )
 _CUT_WORD = re.compile(r" \S{0,20}$")
 _WORD = re.compile(r"[^\W\d_]{2,}")
@@ -50,7 +50,7 @@ def deepest_error(text: str) -> str:
     text = FRAME.sub("", unescaped(text))
     for link in sorted(links_of(text), key=lambda link: -link.depth):
         if best := max(_statements(text[link.start : link.end]), key=lambda each: each[0], default=None):
-            return _shortened(best[1])
+            return shortened(best[1])
     return ""
 
 
@@ -58,7 +58,7 @@ def _statements(link: str) -> Iterator[tuple[int, str]]:
     """Each statement that says something, with how much it looks like an error."""
     lines = [line.strip()[:_LONGEST_LINE] for line in _NEXT_STATEMENT.split(link) if line.strip()]
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
-        statement = _own_words(line)
+        statement = own_words(line)
         if statement.endswith(":") and not _BANNER.search(statement) and _THROWN.search(statement):
             statement = f"{statement} {following}".strip()
         if _BANNER.search(statement) or not set(_WORD.findall(statement.lower())) - _EMPTY_WORDS:
@@ -67,13 +67,13 @@ def _statements(link: str) -> Iterator[tuple[int, str]]:
         yield 2 if is_typed else bool(ALARM_WORD.search(line.lower())), statement
 
 
-def _own_words(line: str) -> str:
+def own_words(line: str) -> str:
     """Without its stamp, its logger and the errors that only pass it on."""
     code = _CODE.search(line)
     thrown = [hit.start() for hit in _THROWN.finditer(line)]
     field = _MESSAGE_FIELD.search(line)
     if field and not (thrown and thrown[-1] < field.start(2)) and not (code and code.start() < field.start(2)):
-        return _own_words(field[2])
+        return own_words(field[2])
     if code and (not thrown or code.start() > thrown[-1] or code[0].startswith(("Code", "ErrorCode"))):
         start = code.start()
     elif thrown:
@@ -83,6 +83,6 @@ def _own_words(line: str) -> str:
     return _TRAILER.split(line[start:])[0].replace(",Message=", ": ").lstrip(" :-|").rstrip()
 
 
-def _shortened(statement: str) -> str:
+def shortened(statement: str, longest: int = _LONGEST) -> str:
     words = " ".join(statement.split())
-    return words if len(words) <= _LONGEST else _CUT_WORD.sub("", words[: _LONGEST - 1]) + "…"
+    return words if len(words) <= longest else _CUT_WORD.sub("", words[: longest - 1]) + "…"

@@ -12,7 +12,7 @@
   rerun: will_fail
   owner: job
   next:
-    - Raise the heap of the process that logged this (-Xmx, or spark.executor.memory for an executor).
+    - Raise {heap|the heap (-Xmx) of the process that logged this}.
     - Look for one oversized partition, broadcast or collect in the step that failed.
   examples:
     - 'java.lang.OutOfMemoryError: Java heap space'
@@ -224,7 +224,7 @@
   values:
     class: '(?:ClassNotFoundException|NoClassDefFoundError|main class):? (?:Class )?([\w$]+[./][\w./$]+)'
   next:
-    - Find the jar that holds the class and ship it to every process that needs it (--jars, --packages, the service's
+    - Find the jar that holds {class|the class} and ship it to every process that needs it (--jars, --packages, the service's
       lib folder).
     - Check for a dependency marked provided, or one dropped in the last release.
   examples:
@@ -403,7 +403,7 @@
   values:
     name: 'UnknownHostException: (?!Invalid host|java\.)([\w.-]+)'
   next:
-    - Run getent hosts NAME on the host that logged this.
+    - Run getent hosts {name|NAME} on the host that logged this.
     - Check the spelling, /etc/resolv.conf and /etc/hosts.
   examples:
     - 'java.net.UnknownHostException: db01.example.com: Name or service not known'
@@ -424,7 +424,7 @@
     host: '(?:Call From \S+ to |Connection refused: (?:no further information: )?/?|Connect(?:ion)? to )([\w.-]+)[:/]'
     port: '(?:Call From \S+ to |Connection refused: |Connect(?:ion)? to )\S{1,160}:(\d+)'
   next:
-    - Check the service on the target host (ss -ltnp) and read the end of its log.
+    - Check the service on {host|the target host} (ss -ltnp sport = :{port|PORT}) and read the end of its log.
     - If it is running, compare its bind address and port with the client's settings.
   examples:
     - 'java.net.ConnectException: Call From edge01/10.0.0.5 to master01:8020 failed on connection exception: java.net.ConnectException: Connection refused'
@@ -544,7 +544,7 @@
   values:
     exception: '\b(\w+(?:Exception|Error))\b'
   next:
-    - Open the first stack frame that belongs to the application.
+    - Open {code|the first stack frame that belongs to the application}.
     - Check what changed in the code or its input since the last good run.
   examples:
     - 'java.lang.NullPointerException'

@@ -32,8 +32,10 @@
   owner: platform
   values:
     path: '(?<![^\s''"=(])([^\s:''"=(]{0,200}/[^\s:''"]{1,200})[''"]?(?::| \() ?No space left'
+  who:
+    - {actor: spark-scratch, find: latest, where: log, part: folder, says: 'That process spills to {who}.'}
   next:
-    - Run df -h and df -i on the host, including /tmp and the scratch volumes.
+    - Run df -h and df -i on the host, for {folder|/tmp, the scratch volumes and the rest}.
     - Find what grew with du -xh --max-depth=2, and deleted files still held open with lsof +L1.
     - Free or add space, then rerun.
   warning: >-
@@ -175,6 +177,8 @@
   values:
     process: 'Kill(?:ed)? process \d{1,10} \(([^)]{1,40})\)'
     used: 'anon-rss:(\d{1,15}kB)'
+  who:
+    - {actor: linux-process, part: pid, id: 'Kill(?:ed)? process (\d{1,10})', says: 'The victim was {who}.'}
   next:
     - Read the process table under this line in dmesg -T to see who held the memory.
     - Raise the cgroup limit, or lower the heaps on the host until they fit in its RAM.
@@ -368,7 +372,7 @@
     host: '(?:dial tcp |ECONNREFUSED |host=[''"]|connect to (?:host )?|refused: (?=[\w.-]{1,100}/)| to (?=[\w.-]{1,100}:\d))([\w.-]{1,100})'
     port: '(?:[a-z\d]:|port[= ])(\d{2,5})(?:: connect| failed|\): Max|: Connection)'
   next:
-    - On the target, check the service's status and ss -ltnp for the port.
+    - On {host|the target}, check the service's status and run ss -ltnp sport = :{port|PORT}
     - Read the end of that service's log for why it stopped; if it is up, check the client's host and port.
   examples:
     - 'dial tcp 10.0.4.12:5432: connect: connection refused'
@@ -410,6 +414,7 @@
   match:
     - 'Connection timed out'
     - '\bconnect timed out'
+    - 'port \d{1,5} failed: timeout expired'
     - '\bETIMEDOUT\b'
     - 'dial tcp.{0,120}(i/o timeout|operation timed out)'
     - 'connected party did not properly respond'
@@ -427,9 +432,9 @@
   owner: platform
   remote: true
   values:
-    host: '(?:dial tcp |ETIMEDOUT |host=[''"]|connect to (?:host )?)([\w.-]{1,100})'
+    host: '(?:dial tcp |ETIMEDOUT |host=[''"]|server at "|connect to (?:host )?)([\w.-]{1,100})'
   next:
-    - Test the port from the client with nc -vz, then from another subnet.
+    - Test the port from the client with nc -vz {host|HOST} {port|PORT}, then from another subnet.
     - Check security groups, firewall rules, proxies and routes between the two.
   examples:
     - 'ssh: connect to host sftp.example.com port 22: Connection timed out'
@@ -464,7 +469,7 @@
   values:
     name: '(?:lookup |ENOTFOUND |EAI_AGAIN |resolve host(?:name)?:? |Failed to resolve ''|host name "|host='')([\w.-]{1,200})'
   next:
-    - Run getent hosts for the name on the client, and check its spelling.
+    - Run getent hosts {name|NAME} on the client, and check the spelling.
     - If other names fail too, check /etc/resolv.conf and the DNS service, such as CoreDNS.
   examples:
     - 'socket.gaierror: [Errno -2] Name or service not known'
@@ -597,7 +602,7 @@
   values:
     path: 'Permission denied: ''([^'']{1,300})'''
   next:
-    - Check each directory on the path with namei -l, as the service's user.
+    - As the service's user, check each part of the path with namei -l {path|PATH}
     - Restore the owner or mode; if they look right, check SELinux with ausearch -m avc.
   warning: chmod 777 opens the data to every user, and some services refuse to start with it.
   examples:
@@ -743,7 +748,7 @@
   label: File or directory not found
   explanation: A path does not exist. It may be input that has not arrived, or a wrong path.
   next:
-    - List the parent directory on the host that ran the step.
+    - List {folder|the parent directory} on the host that ran the step.
     - Check that the step or supplier that writes it has finished.
   examples:
     - 'cp: cannot stat ''/landing/orders.csv'': No such file or directory'
@@ -1135,3 +1140,16 @@
   examples:
     - 'kernel: blk_update_request: I/O error, dev fd0, sector 0'
     - 'sshd[811]: Received disconnect from 10.0.4.9 port 50122:11: disconnected by user'
+
+- id: linux-process
+  role: actor
+  match:
+    - 'process name: (\d{1,10})@'
+    - 'ProcessTree (\d{1,10}) for container'
+    - '\b(?:start(?:ed|ing)|running|launched)\b.{0,80}?\bpid[ =:]{1,2}(\d{1,10})\b'
+  label: process
+  values:
+    container: '\b(container_\w+)'
+  examples:
+    - 'INFO CoarseGrainedExecutorBackend: Started daemon with process name: 4121@worker-03'
+    - 'Memory usage of ProcessTree 4121 for container-id container_1700000000000_0042_01_000002: 1.9 GB of 2 GB'

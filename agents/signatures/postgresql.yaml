@@ -17,13 +17,19 @@
     - '已经有太多的客户'
     - 'could not create semaphores'
   label: PostgreSQL connection limit reached
-  explanation: Every connection slot on the server, role or pooler is taken.
+  explanation: Every connection slot on the server, role or pooler was taken.
   rerun: may_help
   owner: platform
   remote: true
+  who:
+    - actor: postgresql-session
+      find: most
+      part: session
+      says: They were held by {who}.
+      headline: taken by {who}
   next:
-    - Count pg_stat_activity by usename, client_addr and state.
-    - Fix the client that holds idle connections, or put a pooler in front.
+    - 'Run: select usename, client_addr, state, count(*) from pg_stat_activity group by 1, 2, 3'
+    - Have {application|the busiest client} close its idle connections, or put a pooler in front.
   warning: Raising max_connections needs a restart and more memory, and does not stop a leak.
   examples:
     - 'FATAL:  sorry, too many clients already'
@@ -49,9 +55,16 @@
   owner: job
   values:
     table: 'in relation "([^"]{1,128})"'
+  who:
+    - actor: postgresql-session
+      part: other session
+      id: '(?:blocked by process|holding the lock:) (\d{1,10})'
+      says: The other side was {who}.
+      headline: with {who}
+    - {actor: postgresql-session, find: own, part: session, says: 'The one cancelled was {who}.'}
   next:
-    - Read both statements in the server log's DETAIL lines.
-    - Take locks in the same order, and retry the cancelled transaction.
+    - Retry the cancelled transaction.
+    - Make both take their locks in the same order; the server log's DETAIL lines have the two statements.
   examples:
     - "ERROR:  deadlock detected\nCONTEXT:  while updating tuple (0,4) in relation \"orders\""
 
@@ -74,7 +87,8 @@
   rerun: may_help
   owner: job
   next:
-    - Find the holder with pg_blocking_pids(), and look for sessions idle in transaction.
+    - 'Look at the holder: select * from pg_stat_activity where pid = {blocker|any(pg_blocking_pids(WAITING_PID))}'
+    - Have its owner commit, or end it with select pg_terminate_backend({blocker|PID}), which rolls its work back.
     - Retry, and set idle_in_transaction_session_timeout.
   examples:
     - 'ERROR:  canceling statement due to lock timeout'
@@ -88,11 +102,15 @@
   explanation: A statement has been queued behind another transaction for longer than deadlock_timeout.
   rerun: may_help
   owner: job
-  values:
-    blocker: 'holding the lock: (\d{1,10})'
+  who:
+    - actor: postgresql-session
+      part: blocker
+      id: 'holding the lock: (\d{1,10})'
+      says: The lock was held by {who}.
+      headline: held by {who}
   next:
-    - Look the holder up in pg_stat_activity.
-    - Have its owner commit, or end it with pg_terminate_backend().
+    - 'Look at the holder: select * from pg_stat_activity where pid = {blocker|PID}'
+    - Have its owner commit, or end it with select pg_terminate_backend({blocker|PID}), which rolls its work back.
   examples:
     - "LOG:  process 811 still waiting for ShareLock on transaction 9921 after 1000.1 ms\nDETAIL:  Process holding the lock: 790. Wait queue: 811."
 
@@ -119,13 +137,15 @@
     - 'errors\.DiskFull\)?:? (?!could not resize shared)'
     - 'temporary file size exceeds .?temp_file_limit'
   label: PostgreSQL is out of space
-  explanation: The server could not write data, WAL or temporary files for lack of space.
+  explanation: The server could not write {path|data, WAL or temporary files} for lack of space.
   rerun: will_fail
   owner: platform
   values:
     path: '(?:file|directory) \\?"([^"\\]{1,300})'
+  who:
+    - {actor: postgresql-session, find: own, part: session, says: 'The write that failed was by {who}.'}
   next:
-    - Run df -h for the data and WAL volumes.
+    - In the data directory, run df -h . pg_wal pg_tblspc/*
     - Check pg_replication_slots and pg_stat_archiver for retained WAL, and look for queries that spill.
   warning: Deleting files from pg_wal corrupts the cluster.
   examples:
@@ -173,6 +193,8 @@
   explanation: A backend could not get private or shared memory.
   rerun: may_help
   owner: platform
+  who:
+    - {actor: postgresql-session, find: own, part: session, says: 'It was serving {who}.'}
   next:
     - Check work_mem against the number of sessions and parallel workers; in a container, check the size of /dev/shm.
     - For a client, fetch through a server-side cursor.
@@ -188,6 +210,8 @@
   explanation: A server process got SIGKILL, probably from the kernel's OOM killer, and every session was reset.
   rerun: may_help
   owner: platform
+  who:
+    - {actor: postgresql-session, part: session, id: '\(PID (\d{1,10})\)', says: 'It was serving {who}.'}
   next:
     - Confirm it in dmesg -T, and read the statement in the DETAIL line.
     - Lower work_mem or the number of connections, or add memory.
@@ -233,6 +257,28 @@
   examples:
     - 'FATAL:  the database system is in recovery mode'
 
+- id: postgresql-refused
+  class: service_down
+  strength: plausible
+  match:
+    - 'Connection refused\s{1,20}Is the server running on (?:that )?host'
+    - 'Connection to \S{1,200} refused\. Check that the hostname and port are correct and that the postmaster'
+  label: PostgreSQL refused the connection
+  explanation: Nothing was listening on {port|that port} of {host|the server}. PostgreSQL is down, or listens elsewhere.
+  rerun: may_help
+  owner: platform
+  remote: true
+  values:
+    host: '(?:server at "|on host "|Connection to (?=\S+:\d))([\w.-]+)'
+    port: '(?:\bport |Connection to \S+:)(\d+)'
+  who:
+    - {actor: postgresql-server, find: latest, part: server, says: 'The last to start there was {who}.'}
+  next:
+    - Run pg_isready -h {host|HOST} -p {port|PORT}, and read the end of the server's log.
+    - If it is up, compare its port and listen_addresses with the job's settings.
+  examples:
+    - "connection to server at \"pg-01\" (10.0.0.5), port 5432 failed: Connection refused\n\tIs the server running on that host"
+
 - id: postgresql-stopped
   class: service_down
   strength: likely
@@ -255,8 +301,6 @@
   strength: certain
   match:
     - '(password|Peer|Ident|LDAP|GSSAPI|PAM|certificate) authentication failed for user'
-    - 'no pg_hba\.conf entry for'
-    - 'pg_hba\.conf rejects connection'
     - 'fe_sendauth: no password supplied'
     - 'FATAL: {1,2}role "[^"]{1,100}" (does not exist|is not permitted to log in)'
     - 'SQLSTATE[ :=\[(]{1,3}28P01'
@@ -265,20 +309,44 @@
     - 'autentifi?caci.n password fall'
     - 'autenticação do tipo (?:senha|password) falhou'
     - 'не прошёл проверку подлинности'
-    - 'pg_hba\.conf-Eintrag'
     - 'The server requested (?:password|SCRAM)-based authentication, but no password'
   label: PostgreSQL login rejected
-  explanation: The password, role or pg_hba.conf does not let this client in.
+  explanation: The server refused the password or the role of {user|this client}.
   rerun: will_fail
   owner: job
   values:
-    user: 'user "([^"]{1,100})"'
+    user: '(?:user|role) "([^"]{1,100})"'
+    reason: '(password does not match|has an expired password|has no password assigned|not permitted to log in|(?<=" )does not exist)'
+  who:
+    - {actor: postgresql-session, find: own, part: session, says: 'The attempt came from {who}.'}
   next:
-    - Read the server log's DETAIL line for the reason.
-    - Update the secret, or add the pg_hba.conf rule and reload.
-  warning: A trust rule lets anyone at that address in without a password.
+    - Check whether the password of {user|the role} was changed or has expired (\du {user|ROLE} in psql).
+    - Update the job's stored secret, or the role.
   examples:
     - 'FATAL:  password authentication failed for user "etl"'
+    - "FATAL:  password authentication failed for user \"etl\"\nDETAIL:  User \"etl\" has an expired password."
+
+- id: postgresql-hba
+  class: auth
+  strength: certain
+  match:
+    - 'no pg_hba\.conf entry for'
+    - 'pg_hba\.conf rejects (?:replication )?connection'
+    - 'pg_hba\.conf-Eintrag'
+  label: pg_hba.conf does not let the client in
+  explanation: No rule in pg_hba.conf admits {user|this user} from {client|this address} to {database|this database}.
+  rerun: will_fail
+  owner: platform
+  values:
+    user: 'user "([^"]{1,100})"'
+    client: 'for host "([^"]{1,100})"'
+    database: 'database "([^"]{1,100})"'
+  next:
+    - 'See the rules in force, and who last changed the file: select * from pg_hba_file_rules'
+    - Add a rule for {user|the user} from {client|the client} above any that rejects it, then select pg_reload_conf().
+  warning: A trust rule lets anyone at that address in without a password.
+  examples:
+    - 'FATAL:  no pg_hba.conf entry for host "10.0.0.7", user "etl", database "sales", no encryption'
 
 - id: postgresql-privilege
   class: auth
@@ -293,13 +361,15 @@
     - 'нет доступа к (?:таблице|схеме|отношению)'
     - 'SQL ?STATE[ :=\[(]{1,3}42501'
   label: PostgreSQL privilege missing
-  explanation: The role has no grant on the object. A table that is recreated loses its grants.
+  explanation: The role lacks a grant on {table|the object}. A table that is recreated loses its grants.
   rerun: will_fail
   owner: platform
   values:
     table: 'permission denied for (?:table|relation) (\w{1,128})'
+  who:
+    - {actor: postgresql-session, find: own, part: session, says: 'The statement came from {who}.'}
   next:
-    - Grant the privilege, with USAGE on the schema.
+    - Grant {user|the role} the privilege on {table|the object}, with USAGE on its schema; \dp {table|TABLE} shows today's.
     - Use ALTER DEFAULT PRIVILEGES so that new tables keep it.
   examples:
     - 'ERROR:  permission denied for table orders'
@@ -322,7 +392,7 @@
     - 'command cannot affect row a second time'
     - 'more than one row returned by a subquery'
     - 'could not create unique index'
-    - 'ERROR: {1,2}division by zero'
+    - '\bERROR: {1,2}division by zero'
     - 'verletzt (?:Unique|Not-Null|Fremdschlüssel|Check)-Constraint'
     - '(?:rompt|viole) la contrainte'
     - 'viola (?:la |a )?restri(?:cción|ção)'
@@ -336,11 +406,12 @@
     - '(?:literal|unquoted) (?:carriage return|newline) found in data'
     - 'column "[^"]{1,100}" (?:of relation \S{1,130} )?contains null values'
   label: PostgreSQL rejected the rows
-  explanation: A row breaks a constraint or does not fit its column.
+  explanation: A row for {table|the table} breaks a constraint or does not fit its column.
   rerun: will_fail
   owner: supplier
   values:
     constraint: 'constraint "([^"]{1,128})"'
+    fault: '(duplicate key|null value|foreign key|value too long|out of range|overflow|invalid input syntax for (?:type )?\w+)'
   next:
     - Read the DETAIL and CONTEXT lines for the key, line and column.
     - Correct the rows, and check whether an earlier run loaded some of them.
@@ -363,7 +434,7 @@
   values:
     table: 'relation "([^"]{1,200})"'
   next:
-    - Check for a migration or upstream load that changed it or has not run.
+    - Check for a migration or upstream load that changed {table|it} or has not run.
     - Check search_path and the quoting of upper-case names.
   examples:
     - 'ERROR:  relation "staging.orders" does not exist'
@@ -408,8 +479,6 @@
   strength: likely
   match:
     - 'FATAL: {1,2}database "[^"]{1,100}" does not exist'
-    - 'unrecognized configuration parameter'
-    - 'configuration file .{1,200} contains errors'
     - 'database files are incompatible with server'
     - 'because of server version mismatch'
     - 'SCRAM authentication requires libpq'
@@ -418,9 +487,7 @@
     - 'could not open extension control file'
     - 'prepared statement \S{1,60} (already exists|does not exist)'
     - 'requires .?wal_level.? ?>= ?.?logical'
-    - 'cannot execute [A-Z ]{1,30} in a read-only transaction'
     - 'data directory .{1,200} has (invalid permissions|wrong ownership|group or world access)'
-    - 'invalid value for parameter "'
     - 'unsupported startup parameter'
     - 'because of insufficient parameter settings'
     - 'is a lower setting than on the (?:master|primary)'
@@ -430,16 +497,78 @@
     - 'unsupported version \([\d.]+\) in file header'
     - 'no schema has been selected to create in'
     - 'private key file .{1,200} has group or world access'
-    - 'could not load (?:server certificate file|pg_hba\.conf|library ")'
+    - 'could not load (?:server certificate file|private key file|\S{0,200}pg_hba\.conf|library ")'
+    - 'FATAL: {1,2}could not access (?:private key )?file "[^"]{1,200}": No such file'
+    - 'invalid (?:authentication method|connection type|IP mask|CIDR mask in address) "'
   label: PostgreSQL setup is wrong
   explanation: A setting, version or connection target does not fit this server.
   rerun: will_fail
   owner: platform
   next:
-    - Check the setting named, and pg_file_settings for errors.
+    - Check {setting|the setting or file named}, and what last changed it.
     - Check that the connection points at the primary, the right database and a suitable pooler mode.
   examples:
+    - 'FATAL:  could not access file "pg_cron": No such file or directory'
+
+- id: postgresql-bad-setting
+  class: config
+  strength: likely
+  match:
+    - 'unrecognized configuration parameter'
+    - 'configuration file .{1,200} contains errors'
+    - 'invalid value for parameter "'
+    - 'is outside the valid range for parameter "'
+    - 'parameter "[\w.]{1,80}" requires a (?:Boolean|numeric|integer) value'
+    - 'syntax error in file "[^"]{1,200}" line \d'
+    - 'must be less than "?max_connections'
+  label: PostgreSQL setting is invalid
+  explanation: The server does not accept {setting|a line of its configuration} as it is written.
+  rerun: will_fail
+  owner: platform
+  values:
+    setting: '(?:parameter "|postgres: "?(?=\w+"? \())([\w.]{1,80})'
+    value: '(?:parameter "[\w.]+": |near token )"([^"]{1,80})"'
+    path: 'file "([^"]{1,200})"'
+    line: '" line (\d+)'
+  next:
+    - Correct {setting|the line} in {path|postgresql.conf or postgresql.auto.conf}.
+    - 'Check the files before a restart, as the server''s user: postgres -D DATA_DIRECTORY -C {setting|port}'
+  examples:
+    - 'LOG:  invalid value for parameter "work_mem": "64 megs"'
+    - 'LOG:  syntax error in file "/etc/postgresql/15/main/postgresql.conf" line 2, near token "GiB"'
+
+- id: postgresql-read-only
+  class: config
+  strength: likely
+  match:
+    - 'cannot execute [A-Z ]{1,30} in a read-only transaction'
+  label: PostgreSQL is read-only
+  explanation: The job wrote to a standby, or to a server, database or role that has been set read-only.
+  rerun: will_fail
+  owner: platform
+  next:
+    - 'Run as the job''s role: select pg_is_in_recovery(), current_setting(''default_transaction_read_only'')'
+    - Point the job at the primary, or turn the setting off.
+  examples:
     - 'ERROR:  cannot execute INSERT in a read-only transaction'
+
+- id: postgresql-limit-changed
+  class: config
+  strength: hint
+  match:
+    - 'parameter "(?:statement|transaction|idle_session|idle_in_transaction_session)_timeout" changed to "[1-9]'
+    - 'parameter "default_transaction_read_only" changed to "on"'
+  label: PostgreSQL setting was changed
+  explanation: A reload set {setting|a limit} to {value|a new value} for every session.
+  rerun: will_fail
+  owner: platform
+  values:
+    setting: 'parameter "(\w+)"'
+    value: 'changed to "([^"]{1,80})"'
+  next:
+    - Ask who changed {setting|it}, and restore it or override it for the job's role.
+  examples:
+    - 'LOG:  parameter "statement_timeout" changed to "2s"'
 
 - id: postgresql-wal-gone
   class: config
@@ -539,3 +668,31 @@
   label: Routine PostgreSQL message
   examples:
     - 'ERROR:  canceling autovacuum task'
+
+- id: postgresql-session
+  role: actor
+  match: '\[(\d{1,10})(?:-\d+)?\].{0,200}?\b(?:LOG|ERROR|FATAL|PANIC|WARNING|STATEMENT):  '
+  opens: 'connection authorized: '
+  closes: 'LOG:  disconnection: |FATAL:  '
+  label: session
+  values:
+    user: '(?:\buser=|\] (?=\w[\w.-]*@)|\):(?=\w[\w.-]*@))(\w[\w.-]*)'
+    client: '(?:\b(?:host|client)=|[A-Z]{3}:(?=[\w.-]+\(\d))(\w[\w.:-]*)'
+    application: '(?:application_name=|\bapp=)(\w[^,]{0,62}?)(?:$|,| SSL enabled| GSS | client=| [A-Z]{3,9}:  )'
+    statement: '(?:statement: +|execute \S+: )(?!begin|commit)(.+)'
+  examples:
+    - '2026-03-01 02:00:01.120 UTC [790] [unknown]@[unknown] LOG:  connection received: host=bi-01 port=50112'
+    - '2026-03-01 02:00:01.125 UTC [790] LOG:  connection authorized: user=ana database=sales application_name=psql'
+    - '2026-03-01 02:00:09 UTC:10.0.0.7(50112):ana@sales:[790]:LOG:  statement: lock table orders'
+
+- id: postgresql-server
+  role: actor
+  match: '\[(\d{1,10})(?:-\d+)?\].{0,200}?\bLOG:  (?:listening on IPv4|database system is shut down)'
+  opens: 'listening on'
+  closes: 'is shut down'
+  label: PostgreSQL server
+  values:
+    address: 'address "([^"]{1,60})"'
+    listening port: ', port (\d+)'
+  examples:
+    - '2026-03-01 02:00:01.120 UTC [700] LOG:  listening on IPv4 address "127.0.0.1", port 5433'

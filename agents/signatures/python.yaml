@@ -18,7 +18,7 @@
   values:
     size: 'Unable to allocate ([\d.]{1,12} \w{3})'
   next:
-    - Read in chunks and only the columns needed, and check joins for duplicate keys.
+    - At {code|the step that failed}, read in chunks and only the columns needed, and check joins for duplicate keys.
     - Otherwise give the worker more memory.
   examples:
     - "Traceback (most recent call last):\n  File \"load.py\", line 9, in <module>\nMemoryError"
@@ -55,13 +55,13 @@
   unless:
     - '\bWARNING\b.{0,200}(optional|falling back|not available|disabled)'
   label: Python module not installed
-  explanation: The interpreter that ran the job cannot find a package that the job needs.
+  explanation: The interpreter that ran the job cannot find {module|a package that the job needs}.
   rerun: will_fail
   owner: job
   values:
     module: 'No module named ''?([\w.]{1,100})'
   next:
-    - Run python -m pip show for the package with the interpreter that the job uses.
+    - Run python -c 'import {module|MODULE}' with the interpreter that the job uses.
     - Add it to the image or requirements on every worker; for your own code, check PYTHONPATH.
   warning: A package installed by hand on a running worker is gone when that worker is replaced.
   examples:
@@ -202,7 +202,7 @@
   values:
     path: 'No such file or directory: ''([^'']{1,300})'''
   next:
-    - List the path from the worker, and check the date in its name.
+    - List {folder|the path} from the worker, and check the date in its name.
     - Check that the upstream step finished, and rerun once the file is there.
   examples:
     - 'FileNotFoundError: [Errno 2] No such file or directory: ''/landing/orders_2024-03-01.csv'''
@@ -389,7 +389,7 @@
   rerun: will_fail
   owner: job
   next:
-    - Open the file and line in the last frame, and check the latest change to it.
+    - Open {code|the file and line in the last frame}, and check the latest change to it.
     - Fix or revert it; if the code is unchanged, check the worker's Python version.
   examples:
     - 'NameError: name ''run_date'' is not defined'
@@ -418,7 +418,7 @@
   rerun: will_fail
   owner: job
   next:
-    - Open the last frame that is in your own code and check its latest change.
+    - Open {code|the last frame that is in your own code} and check its latest change.
     - If the code is unchanged, look for an empty or null input that it has not met before.
   examples:
     - 'TypeError: ''NoneType'' object is not subscriptable'
@@ -434,7 +434,7 @@
   explanation: The code raised a general error that can come from a bug or from unexpected input.
   owner: job
   next:
-    - Read the message and the last frame in your own code.
+    - Read the message and {code|the last frame in your own code}.
     - Compare this run's input and parameters with the last good run.
   examples:
     - 'KeyError: ''results'''
@@ -634,8 +634,10 @@
   explanation: Another process holds the embedded database's write lock, or changed the same row first.
   rerun: may_help
   owner: job
+  who:
+    - {actor: linux-process, part: holder, id: 'lock is held in .{0,300}?\(PID (\d{1,10})\)', says: 'The lock was held by {who}.'}
   next:
-    - Find the other writer with fuser, or look for overlapping runs.
+    - Find the other writer with fuser -v {path|FILE}, or look for overlapping runs.
     - Run the writers one at a time, or move to a database server.
   examples:
     - 'sqlite3.OperationalError: database is locked'

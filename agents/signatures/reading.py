@@ -98,13 +98,9 @@ def pulled_values(match: Match, record: str) -> dict[str, str]:
     """From the line that matched if they are there, and never from a stack frame."""
     text = FRAME.sub("", unescaped(record))
     own_line = next((line for line in text.split("\n") if match.text.strip().partition("\n")[0] in line), "")
-    values = {}
-    for name, expression in match.signature.values.items():
-        for place in (own_line, text):
-            if (hit := match.signature.regex(expression).search(folded(place))) and hit[1] not in (None, "", "null"):
-                values[name] = place[hit.start(1) : hit.end(1)].strip()[:120]
-                break
-    return values
+    pull = match.signature.pull
+    found = {name: pull([each], own_line) or pull([each], text) for name, each in match.signature.values.items()}
+    return {name: value for name, value in found.items() if value}
 
 
 def _hits(text: str, catalogue: Catalogue, alarm: float) -> list[Hit]:

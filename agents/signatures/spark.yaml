@@ -141,24 +141,39 @@
     - 'Lost executor \d+ on \S{1,120} .{0,60}(?:worker lost|decommission|Slave lost)'
     - 'ExecutorLostFailure.{0,160}(?:worker lost|decommission)'
     - 'Removing worker-\S{1,120} because we got no heartbeat'
-    - 'All masters are unresponsive'
     - 'was deleted by a user or the framework'
     - 'Telling app of lost worker'
     - 'Master removed worker worker-'
     - 'Worker worker-\S{1,120} removed:'
-    - 'Master is unresponsive'
   label: Spark worker removed
-  explanation: The machine or pod under an executor, or the standalone master, went away.
+  explanation: The machine or pod under an executor went away, with the work and the data that it held.
   rerun: may_help
   owner: platform
   remote: true
   values:
     host: 'Lost executor \d+ on ([\w.-]+)'
   next:
-    - Check the cluster's events for spot reclaims, scale-downs and restarts.
+    - Check {host|the machine}, and the cluster's events for spot reclaims, scale-downs and restarts.
     - Rerun; keep the driver and long shuffles on stable nodes.
   examples:
     - 'ERROR TaskSchedulerImpl: Lost executor 2 on 10.0.0.13: worker lost'
+
+- id: spark-master-down
+  class: service_down
+  strength: likely
+  match:
+    - 'All masters are unresponsive'
+    - 'Master is unresponsive'
+  label: Spark master is down
+  explanation: No standalone master answered, so the application could not register.
+  rerun: may_help
+  owner: platform
+  remote: true
+  next:
+    - Check that the master is running, and read the end of its log.
+    - If it is up, compare the job's master URL with the one that its web page shows.
+  examples:
+    - 'ERROR StandaloneSchedulerBackend: Application has been killed. Reason: All masters are unresponsive! Giving up.'
 
 - id: spark-job-aborted
   role: symptom
@@ -226,8 +241,16 @@
     driver.
   rerun: may_help
   owner: platform
+  who:
+    - actor: spark-application
+      find: most
+      where: anywhere
+      part: holder
+      says: The cluster was running {who}.
+      headline: cluster held by {who}
   next:
     - Compare executor memory and cores with what is free in the queue.
+    - Wait for {name|the applications that hold the cluster}, or cap each with spark.cores.max.
     - If executors start and exit, read their logs.
   examples:
     - 'WARN YarnScheduler: Initial job has not accepted any resources; check your cluster UI'
@@ -264,7 +287,7 @@
   values:
     column: '(?:with name|cannot resolve(?: column name)?) [''"`]{1,2}([\w.]+)'
   next:
-    - Compare the source's present schema with that of the last good run.
+    - Look for {column|the column} in the source's present schema, and in that of the last good run.
     - Agree the change with its owner, or update the query.
   examples:
     - 'AnalysisException: [UNRESOLVED_COLUMN.WITH_SUGGESTION] A column or function parameter with name `region_id` cannot be resolved.'
@@ -285,14 +308,16 @@
     - 'IncompatibleSchemaException'
     - 'ORC does not support type conversion'
   label: File and table types differ
-  explanation: A file stores a column in a different type from the one that the reader was given.
+  explanation: The file stores {column|a column} as {found|one type}, and the reader expects {expected|another}.
   rerun: will_fail
   owner: supplier
   values:
     path: 'in file (\S+?)\.?(?:\s|$)'
     column: 'Column: \[([^\]]+)\]'
+    expected: 'Expected: ([\w()]+)'
+    found: 'Found: (\w+)'
   next:
-    - Print that file's schema and compare it with the table's.
+    - Print the schema of {path|that file} and compare it with the table's.
     - Rewrite the odd files with a cast, and fix the writer.
   examples:
     - 'Parquet column cannot be converted in file hdfs://ns1/sales/part-1.parquet. Column: [amount], Expected: bigint, Found: DOUBLE'
@@ -322,7 +347,7 @@
   values:
     path: '(\S{1,300}) is not a Parquet file'
   next:
-    - Check the file's size and whether its writer had finished.
+    - Check the size of {path|the file}, and whether its writer had finished.
     - Move it aside and have it delivered again.
   warning: spark.sql.files.ignoreCorruptFiles drops those rows silently.
   examples:
@@ -706,17 +731,58 @@
     - 'INVALID_CONF_VALUE'
     - '(?:Size|Time) must be specified as (?:bytes|seconds)'
     - 'spark\.[\w.]{1,120} should be (?:boolean|int|long|double|one of)'
+    - 'Fractional values are not supported'
     - 'Illegal value for config key'
     - 'in spark\.[\w.]{1,120} is invalid'
   label: Spark setting has a bad value
-  explanation: Spark cannot parse the value that one of its settings was given.
+  explanation: Spark cannot parse {value|the value}, given to {setting|one of its settings}.
   rerun: will_fail
   owner: job
   values:
     setting: '(?:config key |config "|\s)(spark\.[\w.]+)(?:"|:| should be| is invalid)'
+    value: '(?:Input was:|but was|Failed to parse (?:byte|time) string:|Invalid suffix:|The value) [''"]?([\w.%-]*[\w%])'
   next:
-    - Compare the job's --conf values and spark-defaults.conf with those of the last good run.
+    - Look for {value|the new value} in the job's code, its --conf options and spark-defaults.conf.
     - Sizes and times take whole numbers with a unit, such as 512m or 120s.
   examples:
     - 'java.lang.IllegalArgumentException: spark.sql.adaptive.enabled should be boolean, but was yes'
     - 'NumberFormatException: Time must be specified as seconds (s), milliseconds (ms), microseconds (us)'
+
+- id: spark-application
+  role: actor
+  match: '\b(?:Master|Worker): (?:Registered app .{1,200} with ID|(?:Launching|Asked to launch) executor|Removing app|Cleaning up local directories for application) (app-\d{14}-\d+)'
+  opens: 'launch(?:ing)? executor'
+  closes: 'Removing app|Cleaning up local'
+  label: application
+  values:
+    name: '(?:Registered app |launch executor \S+ for )(.{1,200}?)(?: with ID|$)'
+  examples:
+    - 'INFO Master: Registered app adhoc_report with ID app-20260301020000-0007'
+    - 'INFO Worker: Asked to launch executor app-20260301020000-0007/0 for adhoc_report'
+
+- id: spark-scratch
+  role: actor
+  match: 'DiskBlockManager: Created local directory at (\S+?)(?:/spark-[\w-]+)?(?:/executor-[\w-]+)?/blockmgr-'
+  opens: 'Created local'
+  label: scratch folder
+  examples:
+    - 'INFO DiskBlockManager: Created local directory at /data/1/tmp/spark-1f/executor-2a/blockmgr-3c'
+
+- id: spark-output-folder
+  class: auth
+  strength: plausible
+  match:
+    - 'Mkdirs failed to create'
+  unless:
+    - 'No space left|quota'
+  label: Cannot create the output folder
+  explanation: The job's user may not write there. Less often, the volume is full or read-only, or a file has that name.
+  rerun: will_fail
+  owner: platform
+  values:
+    path: 'failed to create (?:directory )?(\S+?)(?:/_temporary\S*)?(?:\s|$)'
+  next:
+    - As the job's user, check each part of the path with namei -l {path|PATH}
+    - If it may write there, run df -h on that folder.
+  examples:
+    - 'java.io.IOException: Mkdirs failed to create file:/data/marts/sales/_temporary/0 (exists=false, cwd=file:/opt)'

@@ -25,6 +25,14 @@ _MARK = re.compile("|".join(f"({mark})" for mark in _PRODUCTS))
 _PLATFORMS = list(_PRODUCTS.values())
 _REACH = 300
 _PASSED_ON = re.compile(r": \S{0,80}\w\.\w*(?:exception|error)\b|caused by")
+_OWN_VOICES = {
+    "postgresql": re.compile(r"\d{4}-\d\d-\d\d \d[^\n{]{0,90}?\[\d+[\d-]*\][^\n]{0,200}?\b[A-Z]{3,7}:  "),
+    "mysql": re.compile(r"\d{4}-\d\d-\d\d[T ][ \d:.Z+-]{8,22} \d+ \[(?:ERROR|Warning|Note|System)\] "),
+}
+_QUOTES = re.compile(
+    r"Lost task \d|Job aborted due to|RemoteException|psycopg|pymysql|MySQLdb|sqlalchemy\.exc|SQLException"
+    r"|BatchUpdateException|\bpsql:"
+)
 
 
 def is_foreign(platform: str, lowered: str, start: int) -> bool:
@@ -36,3 +44,14 @@ def is_foreign(platform: str, lowered: str, start: int) -> bool:
     if not marks or _PASSED_ON.search(lowered, marks[-1].start(), start):
         return False
     return platform not in _PLATFORMS[(marks[-1].lastindex or 1) - 1]
+
+
+def is_own_voice(signature_id: str, record: str) -> bool:
+    """Whether the record is in the log of the very server that the signature is about."""
+    voice = _OWN_VOICES.get(signature_id.partition("-")[0])
+    return bool(voice and voice.match(record))
+
+
+def is_quoted(record: str) -> bool:
+    """Whether it passes on an error that a server or a task raised."""
+    return _QUOTES.search(record) is not None
