@@ -10,7 +10,7 @@ from bot.cli.evaluate import evaluate_set
 CASES = Path(__file__).parents[1] / "cases"
 EVERYWHERE = {"accuracy": 0.85, "not_calmed": 1.0, "high_precision": 0.95}
 SOLVED = {
-    "lab": 0.5,
+    "lab": 0.9,
     "night": 0.9,
     "batch": 0.9,
     "spark": 0.85,

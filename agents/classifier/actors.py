@@ -23,6 +23,7 @@ class Cast:
     is_missing: bool = False
     """The headline should name someone, and the logs do not say who."""
     has_left: bool = False
+    blamed: str = ""
 
 
 def cast_of(clues: Sequence[Clue], culprit: str | None, evidence: Evidence, catalogue: Catalogue) -> Cast:
@@ -32,7 +33,7 @@ def cast_of(clues: Sequence[Clue], culprit: str | None, evidence: Evidence, cata
     for who in clue.match.signature.who:
         noun = catalogue.actors[who.actor].label
         if actors := [each for each in evidence.actors if (each.about, each.part) == (clue.record.id, who.part)]:
-            _add(cast, who, noun, actors, clue.record.path)
+            _add(cast, who, noun, actors)
         elif who.find == "named" and (name := id_in(clue, who, catalogue)):
             cast.sentences.append(who.says.replace("{who}", f"{noun} {name}"))
             cast.values.setdefault(who.part, name)
@@ -42,10 +43,12 @@ def cast_of(clues: Sequence[Clue], culprit: str | None, evidence: Evidence, cata
     return cast
 
 
-def _add(cast: Cast, who: Who, noun: str, actors: Sequence[Actor], path: str) -> None:
+def _add(cast: Cast, who: Who, noun: str, actors: Sequence[Actor]) -> None:
     first, facts = actors[0], dict(actors[0].facts)
     statement = facts.pop("statement", "")
-    cast.sentences.append(who.says.replace("{who}", " and ".join(_described(each, noun, path) for each in actors)))
+    cast.sentences.append(
+        who.says.replace("{who}", " and ".join(_described(each, noun, who.find == "named") for each in actors))
+    )
     if statement and first.count == 1:
         cast.sentences.append(f'Its last logged statement was "{shortened(statement, _LONGEST_STATEMENT)}".')
     if who.headline:
@@ -55,19 +58,24 @@ def _add(cast: Cast, who: Who, noun: str, actors: Sequence[Actor], path: str) ->
     if first.until and (who.headline or who.find == "latest"):
         cast.has_left = bool(who.headline)
         cast.sentences.append(f"{'It' if first.count == 1 else 'They'} had ended by {first.until:%H:%M:%S} UTC.")
+    cast.blamed = cast.blamed or facts.get(who.blames, "")
     # The facts of a second actor would be taken for the first's.
     cast.values = cast.values or facts
     if first.count == 1:
         cast.values.setdefault(who.part, first.id)
     if first.since and who.find != "latest":
-        claim, proof = _described(first, noun, path), Citation(record=first.record, quote=quote(first.record.text))
+        claim, proof = (
+            _described(first, noun, who.find == "named"),
+            Citation(record=first.record, quote=quote(first.record.text)),
+        )
         cast.links.append(Link(claim=f"{claim[0].upper()}{claim[1:]} began", citations=(proof,)))
 
 
-def _described(actor: Actor, noun: str, path: str) -> str:
+def _described(actor: Actor, noun: str, is_named: bool) -> str:
+    """Of a bare id, the log that it wrote says most."""
     who = f"{noun} {actor.id}"
     if actor.count > 1:
         who = f"{'all' if actor.count == actor.among else f'{actor.count} of the'} {actor.among} open {noun}s"
     facts = ", ".join(f"{name} {value}" for name, value in actor.facts if name != "statement")
-    facts = facts or ("" if actor.record.path == path else f"log {actor.record.path}")
+    facts = facts or (f"log {actor.record.path}" if is_named else "")
     return f"{who} ({facts})" if facts else who

@@ -49,6 +49,14 @@ def hosts_at_fault(clues: list[Clue], evidence: Evidence, reporter: str, naming:
     return sorted(others) or _far_ends(local, silent) or sorted(origins - work or origins)
 
 
+def hop_between(peer: str, clues: Sequence[Clue]) -> str:
+    """A server's peer is a proxy or a balancer if the clients that lost the connection are other hosts."""
+    clients = [clue for clue in clues if is_quoted(clue.record.text)]
+    # An address may be any of the clients' own.
+    is_name = peer not in _THIS_HOST and not re.fullmatch(r"[\d.]+|.*:.*", peer)
+    return peer if is_name and clients and not any(same_host(peer, host) for host in _origins(clues)) else ""
+
+
 def is_anywhere(naming: Naming) -> bool:
     """A task that meets a bad or forbidden input would fail on whichever worker it ran."""
     error_class, is_input = naming.signature.error_class, _DATA_FILE.search(naming.values.get("path", ""))

@@ -37,7 +37,9 @@ OF_A_THING = ("code", "config", "data", "auth")
 _IN_THE_JOB = ("code", "config", "data", "oom")
 _SPEAK_FOR_THEMSELVES = ("path", "name", "resource")
 _HEAPS = {"executor": "spark.executor.memory", "driver": "spark.driver.memory"}
-_LONGEST_NAME, _LONGEST_WORDS = 70, 100
+_LONGEST_NAME, _LONGEST_WORDS, _BRIEF_WORDS = 70, 100, 60
+_CLAUSE_END = re.compile(r"[.,;] | \(")
+_DUMP = re.compile(r'","|":[{"\[]|&\w+;')
 _MOST_VALUES = 6
 _TYPE = re.compile(r"^(?:\w+(?:Error|Exception|Timeout): |\[[A-Z_.]+\] )+(?=\S+ \S+ )")
 _WORD = re.compile(r"[a-z\d]{3,}")
@@ -48,7 +50,7 @@ class Naming:
     signature: Signature
     values: dict[str, str]
     words: str
-    """The error's own, if they say more than the label."""
+    """The error's own."""
     process: str
     frame: Frame | None
     culprit: str | None = None
@@ -63,7 +65,7 @@ class Naming:
 
     @property
     def is_named(self) -> bool:
-        return bool(self.subject or self.words or self.frame or self.values)
+        return bool(self.frame or self.values or self.label != self.signature.label)
 
     @property
     def label(self) -> str:
@@ -76,7 +78,7 @@ class Naming:
         if signature.error_class == "oom" and self.process and self.process.lower() not in label.lower():
             is_python = label.startswith("Python ") and self.process.startswith("Python")
             label = label.replace("Python", self.process, 1) if is_python else f"{label} in {_a(self.process)}"
-        detail = self.subject or (_TYPE.sub("", self.words) if signature.error_class in OF_A_THING else "")
+        detail = self.subject or _detail(signature, self.words)
         return f"{label}: {detail}" if detail else label
 
     @property
@@ -171,8 +173,20 @@ def _brief(value: str) -> str:
 def _own_words(clue: Clue) -> str:
     if clue.match.signature.fallback:
         return deepest_error(clue.record.text)
-    words = shortened(statement_of(clue.record.text, clue.match.text), _LONGEST_WORDS)
-    return words if set(_WORD.findall(words.lower())) - set(_WORD.findall(clue.match.signature.label.lower())) else ""
+    words = statement_of(clue.record.text, clue.match.text)
+    ends = [hit.start() for hit in _CLAUSE_END.finditer(words) if clue.match.text[-12:] in words[: hit.start()]]
+    fitting = [end for end in ends if end <= _LONGEST_WORDS]
+    return shortened(words[: fitting[0]] if len(words) > _LONGEST_WORDS and fitting else words, _LONGEST_WORDS)
+
+
+def _detail(signature: Signature, words: str) -> str:
+    """The error's own words, where they are plain and say more than the label."""
+    words = words if signature.error_class == "code" else _TYPE.sub("", words)
+    is_news = set(_WORD.findall(words.lower().rpartition("exception: ")[2])) - set(
+        _WORD.findall(signature.label.lower())
+    )
+    is_brief = signature.error_class == "service_down" and not signature.remote and len(words) <= _BRIEF_WORDS
+    return words if is_news and not _DUMP.search(words) and (is_brief or signature.error_class in OF_A_THING) else ""
 
 
 def _a(process: str) -> str:

@@ -85,7 +85,9 @@ def _merged(one: Candidate, other: Candidate) -> Candidate:
     # What another host logged after a run had gone wrong is the harm, and does not show where the fix is needed.
     is_later = lead.began and witness.began and witness.began - lead.began > _CLOCKS_DIFFER
     place = None if is_plainer and is_later and witness.kind == "signature" else witness.finding.culprit
-    lead = lead.citing((*witness.finding.citations[:1], *lead.finding.citations), keep=2).saying(
+    # That the run failed adds nothing to the lines that say why.
+    is_idle = witness.kind == "difference" and lead.kind == "signature" and not _bears_on(witness, lead)
+    lead = lead.citing((*(() if is_idle else witness.finding.citations[:1]), *lead.finding.citations), keep=2).saying(
         explanation=_explanation(lead, witness),
         chain=_chain(lead, witness),
         culprit=lead.finding.culprit or (None if lead.is_of_no_host else place),
@@ -96,15 +98,21 @@ def _merged(one: Candidate, other: Candidate) -> Candidate:
 
 def _explanation(lead: Candidate, witness: Candidate) -> str:
     """An error's signature says nothing of what changed before it, or of where the job stands."""
-    adds = witness.kind == "difference" and lead.kind == "signature" and witness.tells_more
+    adds = witness.kind == "difference" and lead.kind == "signature" and _bears_on(witness, lead)
     return f"{lead.finding.explanation} {witness.finding.explanation}" if adds else lead.finding.explanation
+
+
+def _bears_on(witness: Candidate, lead: Candidate) -> bool:
+    """A count that is off can exhaust something, but has nothing to do with a missing jar or a password."""
+    is_aside = witness.error_class == "data" and lead.error_class in ("config", "auth", "network", "service_down")
+    return witness.tells_more and not is_aside
 
 
 def _chain(lead: Candidate, witness: Candidate) -> tuple[Link, ...]:
     """What the other saw on a line of its own goes before or after, by its time."""
     ours = lead.finding.chain
     told = {link.citations[0].record.text for link in ours}
-    is_news = witness.tells_more or witness.kind == "signature"
+    is_news = _bears_on(witness, lead) or witness.kind == "signature"
     theirs = tuple(link for link in witness.finding.chain if is_news and link.citations[0].record.text not in told)
     return (*theirs, *ours) if lead.began and witness.began and witness.began < lead.began else (*ours, *theirs)
 

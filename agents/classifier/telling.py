@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from agents.classifier.actors import Cast, cast_of
 from agents.classifier.candidates import Candidate
 from agents.classifier.clues import Clue, Records, main_clues
-from agents.classifier.culprit import hosts_at_fault, hosts_read, is_anywhere
+from agents.classifier.culprit import hop_between, hosts_at_fault, hosts_read, is_anywhere
 from agents.classifier.naming import OF_A_THING, Naming, name
-from agents.classifier.restarts import FailedStart
+from agents.classifier.restarts import FailedStart, back_at
 from agents.classifier.weights import Feature
 from agents.common.host_names import UNNAMED_HOST
 from agents.models import Citation, Evidence, Finding, Link, NextStep
@@ -30,12 +30,18 @@ def told(
     naming = name(clues, records, hosts)
     at_fault = [stop.record.host] if stop else hosts_at_fault(main_clues(clues), evidence, reporter, naming)
     culprit = at_fault[0] if len(at_fault) == 1 and at_fault != [UNNAMED_HOST] else None
-    naming, cast = naming.on(culprit), cast_of(clues, culprit, evidence, catalogue)
+    cast = cast_of(clues, culprit, evidence, catalogue)
+    if hop := hop_between(cast.blamed, clues):
+        culprit, at_fault = hop, [hop]
+        cast.sentences.append(f"Both ends saw it, so look at {hop}, which is between them.")
+    naming = naming.on(culprit)
     label = naming.label
     if cast.headline:
         label = f"{label}, {cast.headline}" if naming.subject else f"{signature.label}: {cast.headline}"
     sentences = [naming.say(signature.explanation, cast.values), *cast.sentences, naming.where]
     sentences += _spread(clues[0], at_fault)
+    if back := back_at(clues[0], records):
+        sentences.append(f"It was up again at {back:%H:%M:%S} UTC.")
     citations, steps = _distinct_citations(clues, culprit), naming.steps(cast.values)
     if cast.has_left:
         # Its id may be another's by now.
@@ -56,7 +62,7 @@ def told(
         values=tuple(
             (naming.values | {key: each for key, each in cast.values.items() if key not in naming.values}).items()
         ),
-        rerun="will_fail" if stop else signature.rerun,
+        rerun="will_fail" if stop else "unknown" if cast.headline and not cast.has_left else signature.rerun,
         owner="platform" if stop else signature.owner,
         next_steps=steps,
         warning=signature.warning,
@@ -80,7 +86,7 @@ def _gaps(naming: Naming, cast: Cast, is_placed: bool) -> Iterator[Feature]:
     signature = naming.signature
     if signature.error_class in OF_A_THING and not naming.is_named:
         yield Feature.NO_THING
-    if cast.is_missing and signature.error_class == "quota" and not naming.subject:
+    if cast.is_missing and signature.error_class == "quota" and not (naming.subject or cast.sentences):
         yield Feature.NO_HOLDER
     if cast.headline and signature.strength == "hint":
         yield Feature.HOLDER_FOUND

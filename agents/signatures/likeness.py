@@ -12,6 +12,7 @@ from functools import lru_cache
 from itertools import pairwise
 
 from agents.models import ErrorClass
+from agents.signatures.blanks import filled
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.schema import Signature
 
@@ -71,7 +72,7 @@ def _centroids(catalogue: Catalogue) -> dict[ErrorClass, Vector]:
 
 def _texts(signature: Signature) -> Iterator[str]:
     yield from signature.examples
-    yield f"{signature.label} {signature.explanation}"
+    yield f"{signature.label} {filled(signature.explanation, {})}"
     for expression in signature.match:
         yield _REGEX_SYNTAX.sub(" ", expression)
 

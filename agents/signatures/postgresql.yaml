@@ -142,10 +142,11 @@
   owner: platform
   values:
     path: '(?:file|directory) \\?"([^"\\]{1,300})'
+    tablespace: 'pg_tblspc/(\d+)'
   who:
     - {actor: postgresql-session, find: own, part: session, says: 'The write that failed was by {who}.'}
   next:
-    - In the data directory, run df -h . pg_wal pg_tblspc/*
+    - In the data directory, run df -h {folder|. pg_wal pg_tblspc/*}
     - Check pg_replication_slots and pg_stat_archiver for retained WAL, and look for queries that spill.
   warning: Deleting files from pg_wal corrupts the cluster.
   examples:
@@ -641,6 +642,24 @@
     - If it is silent, check idle timeouts on the pooler, load balancer and firewall.
   examples:
     - 'psycopg2.OperationalError: server closed the connection unexpectedly'
+
+- id: postgresql-client-cut
+  role: symptom
+  class: network
+  strength: hint
+  match:
+    - 'could not (?:send data to|receive data from) client: Connection (?:reset by peer|timed out)'
+  label: Client's connection was cut
+  explanation: The server was up, and its connection to a client broke. The client died, or something between them cut it.
+  rerun: may_help
+  remote: true
+  who:
+    - {actor: postgresql-session, find: own, part: session, blames: client, says: 'The server lost {who}.'}
+  next:
+    - Read the log of {client|the client} for the same minute.
+    - Check timeouts and limits on any proxy, load balancer or firewall on the way.
+  examples:
+    - 'LOG:  could not send data to client: Connection reset by peer'
 
 - id: postgresql-earlier-error
   role: symptom

@@ -128,6 +128,7 @@
   class: config
   strength: likely
   match:
+    - '\bpip3?\W{1,4}install\b.{0,300}(?:exited with code|returned non-zero exit status) [1-9]'
     - 'No matching distribution found for'
     - 'Could not find a version that satisfies the requirement'
     - 'ResolutionImpossible'

@@ -29,6 +29,8 @@ class Who(BaseModel):
     id: str = ""
     where: Literal["log", "host", "anywhere"] = "host"
     """Its lines are in the record's own log, on the host at fault, or on any that was read."""
+    blames: str = ""
+    """The value that names where it came from. If the real client is another host, this one is a hop, and at fault."""
     says: str
     headline: str = ""
     """In these two, `{who}` is the actor."""

@@ -248,9 +248,11 @@
       part: holder
       says: The cluster was running {who}.
       headline: cluster held by {who}
+    - {actor: spark-request, find: latest, where: anywhere, part: executor MiB, says: 'The job asked for {who} MiB.'}
+    - {actor: spark-worker, find: latest, where: anywhere, part: worker, says: 'The newest node is {who}.'}
   next:
-    - Compare executor memory and cores with what is free in the queue.
-    - Wait for {name|the applications that hold the cluster}, or cap each with spark.cores.max.
+    - Compare executor memory and cores with what a worker has, and has free.
+    - If the cluster is full, wait for {name|what holds it} or cap that with spark.cores.max.
     - If executors start and exit, read their logs.
   examples:
     - 'WARN YarnScheduler: Initial job has not accepted any resources; check your cluster UI'
@@ -285,7 +287,7 @@
   rerun: will_fail
   owner: supplier
   values:
-    column: '(?:with name|cannot resolve(?: column name)?) [''"`]{1,2}([\w.]+)'
+    column: '(?:with name|cannot resolve(?: column name)?) [''"`]{1,2}(?:\w+`\.`)*([\w.]+)'
   next:
     - Look for {column|the column} in the source's present schema, and in that of the last good run.
     - Agree the change with its owner, or update the query.
@@ -786,3 +788,23 @@
     - If it may write there, run df -h on that folder.
   examples:
     - 'java.io.IOException: Mkdirs failed to create file:/data/marts/sales/_temporary/0 (exists=false, cwd=file:/opt)'
+
+- id: spark-request
+  role: actor
+  match: 'ResourceProfile created, executor resources: .{0,200}?\bmemory -> name: memory, amount: (\d+)'
+  opens: 'ResourceProfile created'
+  label: executors of
+  examples:
+    - 'INFO ResourceProfile: Default ResourceProfile created, executor resources: Map(memory -> name: memory, amount: 1024, script: )'
+
+- id: spark-worker
+  role: actor
+  match: 'Master: (?:Registering worker|Removing worker \S+ on) ([\w.-]+):\d+'
+  opens: 'Registering worker'
+  closes: 'Removing worker'
+  label: worker
+  values:
+    cores: 'with (\d+) cores'
+    memory: 'cores, ([\d.]+ \w+) RAM'
+  examples:
+    - 'INFO Master: Registering worker worker-03:38961 with 8 cores, 30.0 GiB RAM'

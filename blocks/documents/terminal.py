@@ -4,7 +4,7 @@ from rich.console import Console
 from rich.text import Text
 
 from agents.common.wording import counted
-from agents.models import Advice, Citation, Finding, Report
+from agents.models import Advice, Citation, Finding, Link, Report
 from blocks.common import differences, phrases
 from blocks.common.deadlines import deadline_of
 from blocks.common.kit import displayable
@@ -55,7 +55,7 @@ def _finding_rows(finding: Finding, report: Report) -> list[tuple[str, Text]]:
     rows += [("Suspects" * (row == 0), _text(each)) for row, each in enumerate(phrases.suspect_list(finding))]
     rows += [("Runner-up", _text(f"{rival.label} ({rival.error_class})")) for rival in finding.rivals[:1]]
     rows += [
-        ("Because" * (number == 1), _text(f"{number}. {link.claim}")) for number, link in enumerate(finding.chain, 1)
+        ("Because" * (number == 1), _text(f"{number}. {_step(link)}")) for number, link in enumerate(finding.chain, 1)
     ]
     if doubts := " ".join([*finding.dissent, *finding.doubts, finding.to_settle]).strip():
         rows.append(("Doubts", _text(doubts)))
@@ -75,6 +75,11 @@ def _advice_rows(advice: Advice) -> list[tuple[str, Text]]:
     rows += [("Deadline", deadline_of(each)) for each in advice.impact.deadlines[:3]] if advice.impact else []
     rows += [("Change", f"{each.number} on {each.ci}: {each.title}") for each in advice.changes[:3]]
     return [(label, _text(text)) for label, text in rows if text]
+
+
+def _step(link: Link) -> str:
+    record = link.citations[0].record
+    return f"{f'{record.first_seen:%H:%M:%S} ' if record.first_seen else ''}{record.host}: {link.claim}"
 
 
 def _quoted(citation: Citation) -> Text:

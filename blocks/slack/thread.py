@@ -14,6 +14,7 @@ from blocks.common.kit import (
     fitted,
     for_bold,
     line,
+    local_time,
     notice,
     prose,
     section,
@@ -34,9 +35,10 @@ def verdict_reply(
     blocks = [section(f"*{summary}*" if finding else summary)]
     if finding:
         blocks += _reasoning(finding)
-        if note is None and not finding.chain:
-            blocks += [_quoted("Also", citation) for citation in finding.citations[1:4]]
-        if finding.symptom:
+        linked = [link.citations[0].record for link in finding.chain[:5]]
+        if note is None and finding.answered_by != "model":
+            blocks += [_quoted("Also", each) for each in finding.citations[1:4] if each.record not in linked]
+        if finding.symptom and (finding.answered_by == "model" or finding.symptom.record not in linked):
             blocks.append(_quoted("Loud, but only a symptom", finding.symptom))
         if rival := next(iter(finding.rivals), None):
             title = f"Runner-up: {for_bold(rival.label, 100)} ({rival.error_class})"
@@ -76,13 +78,16 @@ def answer_reply(answer: Answer) -> Message:
 
 
 def _reasoning(finding: Finding) -> list[Block]:
-    """What only the model gives: the chain with a line for each link, what would settle it, and commands."""
+    """The chain with a line for each link, and what only the model gives: what would settle it, and commands."""
     blocks = []
     if finding.chain:
         links = []
         for number, link in enumerate(finding.chain[:5], 1):
             proof = link.citations[0]
-            links.append(f"{number}. {line(link.claim, 170)}\n{code(proof.record.host, 40)} {code(proof.quote, 130)}")
+            time = f"{local_time(seen, 'seconds')}  " if (seen := proof.record.first_seen) else ""
+            links.append(
+                f"{number}. {time}{line(link.claim, 170)}\n{code(proof.record.host, 40)} {code(proof.quote, 130)}"
+            )
         blocks.append(section("\n".join(["*How it happened*", *links])))
     if finding.to_settle:
         blocks.append(section(f"*To settle the doubt:* {line(finding.to_settle, 300)}"))
