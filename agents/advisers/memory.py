@@ -6,6 +6,7 @@ from agents.advisers.error_words import reading_of
 from agents.advisers.likeness import Likeness
 from agents.classifier.scorer import limited
 from agents.classifier.weights import Feature
+from agents.common.ticket_hosts import ticket_hosts
 from agents.models import ErrorClass, Finding, Incident, Memory, Precedent, Remedy, Report, Rival
 from agents.ports import Memories
 from agents.redaction.masking import redact
@@ -27,6 +28,7 @@ def memory_of(report: Report) -> Memory:
         error_class=finding.error_class if finding else "unknown",
         label=finding.label if finding else "",
         culprit=finding.culprit if finding else None,
+        hosts=ticket_hosts(report),
         fix="" if incident.is_open else incident.close_notes,
         # Approving a corrected verdict renews the correction, which newer memories would otherwise crowd out.
         mistaken_for=finding.corrects if finding else None,
@@ -68,6 +70,7 @@ def imported(incident: Incident) -> Memory | None:
         title=incident.short_description,
         error_class=cause.signature.error_class if cause else "unknown",
         label=cause.signature.label if cause else "",
+        hosts=(incident.ci,) if incident.ci else (),
         fix=incident.close_notes,
         origin="imported",
         terms=terms,

@@ -23,6 +23,8 @@ class Memory(Value):
     error_class: ErrorClass = "unknown"
     label: str = ""
     culprit: str | None = None
+    hosts: tuple[str, ...] = ()
+    """The ticket's configuration item, and the hosts that it names."""
     fix: str = ""
     """The ticket's close notes, once it is resolved."""
     remedy: Remedy | None = None

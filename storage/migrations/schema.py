@@ -7,6 +7,7 @@ from storage.migrations import tables
 from storage.migrations.attempts import ATTEMPTS
 from storage.migrations.judgements import JUDGEMENTS
 from storage.migrations.lineage import LINEAGE
+from storage.migrations.memory_search import MEMORY_SEARCH
 
 MIGRATIONS: dict[str, tuple[str, ...]] = {
     "001_runs": (
@@ -138,4 +139,5 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
     "010_attempts": ATTEMPTS,
     "011_judgements": JUDGEMENTS,
     "012_lineage": LINEAGE,
+    "013_memory_search": MEMORY_SEARCH,
 }

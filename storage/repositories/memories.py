@@ -5,33 +5,55 @@ A look-up reads only the newest postings of each term, so its cost does not grow
 
 import heapq
 import math
-import re
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from functools import partial
 from itertools import islice
 
-from agents.models import Band, Finding, Memory
+from agents.common.ticket_hosts import ticket_hosts
+from agents.models import Band, Finding, Memory, Report
 from storage.drivers.database import Query, Repository, Row, now_ms, transactional
+from storage.repositories.memory_words import held_terms, wanted_terms
 
 _POSTINGS_READ = 200
 _CANDIDATES = 80
 _MOST_FOUND = 40
 _MOST_TERMS = 200
-_MOST_SEARCH_WORDS = 20
 _LONGEST_FIX = 2_000
 _PER_TRANSACTION = 100
 """The bot's own writes wait for an import's transaction."""
-_WORD = re.compile(r"[^\W_]{1,60}")
-_FILLER = frozenset("a an and by for in is of on or the to was with".split())  # noqa: SIM905
+_STALE = "SELECT incident_number FROM memories WHERE is_stale = 1 AND memory IS NOT NULL"
 
 
 class Memories(Repository):
     async def recall(self, terms: Sequence[str]) -> Sequence[Memory]:
-        return await self._holding(list(dict.fromkeys(terms))[:_MOST_TERMS], lambda memory: memory.terms)
+        """The best first, and of equals the newest."""
+        wanted = list(dict.fromkeys(terms))[:_MOST_TERMS]
+        weights, candidates = await self._candidates(wanted) if wanted else ({}, [])
+        # Scored again in full, since an old memory is beyond the postings read for its commoner terms.
+        found = await self._named(candidates)
+        found.sort(key=lambda memory: -math.fsum(weights.get(term, 0) for term in memory.terms))
+        return found[:_MOST_FOUND]
 
     async def search(self, words: str) -> Sequence[Memory]:
-        return await self._holding(_search_terms(words)[:_MOST_SEARCH_WORDS], _searchable)
+        """Those that hold every word, the newest first."""
+        if not (terms := wanted_terms(words)):
+            return []
+        while await self._db.rows(f"{_STALE} LIMIT 1"):
+            await self._db.transaction(_index_stale)
+        # The longest term is likely the rarest, so its postings are the ones to go through.
+        first, *others = named = _numbered("term", sorted(terms, key=len, reverse=True))
+        holds_the_others = "".join(
+            f""" AND EXISTS (SELECT 1 FROM memory_terms WHERE term = :{name} AND happened_at = held.happened_at
+                             AND incident_number = held.incident_number)"""
+            for name in others
+        )
+        rows = await self._db.rows(
+            f"""SELECT incident_number FROM memory_terms AS held WHERE term = :{first}{holds_the_others}
+                ORDER BY happened_at DESC LIMIT {_MOST_FOUND}""",
+            **named,
+        )
+        return await self._named([row["incident_number"] for row in rows])
 
     async def track_record(self, band: Band) -> tuple[int, int]:
         [row] = await self._db.rows(
@@ -80,21 +102,16 @@ class Memories(Repository):
     async def count(self) -> int:
         return int((await self._db.rows("SELECT count(*) AS n FROM memories WHERE memory IS NOT NULL"))[0]["n"])
 
-    async def _holding(self, terms: list[str], terms_of: Callable[[Memory], Iterable[str]]) -> list[Memory]:
-        """The best first, and of equals the newest."""
-        weights, candidates = await self._candidates(terms) if terms else ({}, [])
-        if not candidates:
+    async def _named(self, incidents: list[str]) -> list[Memory]:
+        """The newest first."""
+        if not (numbers := _numbered("number", incidents)):
             return []
-        numbers = _numbered("number", candidates)
         rows = await self._db.rows(
             f"""SELECT memory FROM memories WHERE incident_number IN ({", ".join(f":{name}" for name in numbers)})
                 ORDER BY happened_at DESC, incident_number DESC""",
             **numbers,
         )
-        # Scored again in full, since an old memory is beyond the postings read for its commoner terms.
-        found = [memory for row in rows if (memory := _memory(row))]
-        found.sort(key=lambda memory: -math.fsum(weights.get(term, 0) for term in terms_of(memory)))
-        return found[:_MOST_FOUND]
+        return [memory for row in rows if (memory := _memory(row))]
 
     async def _candidates(self, terms: list[str]) -> tuple[dict[str, float], list[str]]:
         """Each term's weight, and the incidents that weigh most."""
@@ -145,6 +162,18 @@ def remember(query: Query, memory: Memory) -> bool:
     return True
 
 
+def _index_stale(query: Query) -> None:
+    """A memory from before they kept hosts takes them from its incident's latest run."""
+    for stale in query(f"{_STALE} ORDER BY incident_number LIMIT {_PER_TRANSACTION}"):
+        number = stale["incident_number"]
+        if (row := _locked(query, number)) and (memory := _memory(row)):
+            sql = "SELECT report FROM runs WHERE incident_number = :number ORDER BY started_at DESC LIMIT 1"
+            if not memory.hosts and (runs := query(sql, number=number)):
+                hosts = ticket_hosts(Report.model_validate_json(runs[0]["report"]))
+                memory = memory.model_copy(update={"hosts": hosts})
+            _write(query, memory, row["happened_at"])
+
+
 def _reconciled(known: Memory | None, new: Memory) -> Memory | None:
     """What to keep of an incident that is remembered already or, with None, was forgotten."""
     if known is None:
@@ -153,7 +182,7 @@ def _reconciled(known: Memory | None, new: Memory) -> Memory | None:
         return known.model_copy(update={"remedy": new.remedy})
     new = new.model_copy(update={"remedy": new.remedy or known.remedy})
     if new.origin == "imported" and known.origin != "imported":
-        return _with_fix(known, known.fix or new.fix)
+        return _with_fix(known.model_copy(update={"hosts": known.hosts or new.hosts}), known.fix or new.fix)
     if (known.origin, new.origin) == ("corrected", "approved") and known.error_class == new.error_class:
         # A second triage got it right, and the first one's mistake is still worth knowing.
         return known
@@ -172,27 +201,16 @@ def _locked(query: Query, number: str) -> Row | None:
 
 def _write(query: Query, memory: Memory, happened_at: int) -> None:
     keys = {"number": memory.incident_number, "at": happened_at}
-    sql = "UPDATE memories SET memory = :memory, happened_at = :at WHERE incident_number = :number"
+    sql = "UPDATE memories SET memory = :memory, happened_at = :at, is_stale = 0 WHERE incident_number = :number"
     query(sql, memory=memory.model_dump_json(), **keys)
     query("DELETE FROM memory_terms WHERE incident_number = :number", number=memory.incident_number)
-    if terms := _numbered("term", dict.fromkeys([*memory.terms[:_MOST_TERMS], *_searchable(memory)])):
+    if terms := _numbered("term", dict.fromkeys([*memory.terms[:_MOST_TERMS], *held_terms(memory)])):
         values = ", ".join(f"(:{name}, :at, :number)" for name in terms)
         query(f"INSERT INTO memory_terms (term, happened_at, incident_number) VALUES {values}", **terms, **keys)
 
 
 def _memory(row: Row) -> Memory | None:
     return Memory.model_validate_json(row["memory"]) if row["memory"] else None
-
-
-def _searchable(memory: Memory) -> list[str]:
-    tried = memory.remedy.summary if memory.remedy else ""
-    fields = (memory.incident_number, memory.title, memory.label, memory.culprit or "", memory.fix, tried)
-    return _search_terms(" ".join(fields))[:_MOST_TERMS]
-
-
-def _search_terms(text: str) -> list[str]:
-    """The mark keeps a ticket's wording apart from the evidence that it is recalled by."""
-    return [f"?{word}" for word in dict.fromkeys(_WORD.findall(text.casefold())) if word not in _FILLER]
 
 
 def _numbered(name: str, values: Iterable[str]) -> dict[str, str]:

@@ -1,4 +1,6 @@
+import shutil
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
 
@@ -73,7 +75,7 @@ async def test_a_rare_term_outweighs_common_ones_however_old_its_memory(memories
     assert numbers(await memories.latest(2, 1)) == ["INC258", "INC257"]
 
 
-@pytest.mark.parametrize("words", ["inc1", "ORDERS_daily", "the heap", "edge-01:", "überlauf", "heap' OR 1=1; -- \0%"])
+@pytest.mark.parametrize("words", ["inc1", "ORDERS_daily", "the heap", "edge-01:", "überlauf", "heap' OR ; -- \0%"])
 async def test_search_covers_every_field_that_people_see(memories, words):
     wanted = memory(title="orders_daily failed", label="Java heap", culprit="edge-01", fix="Überlauf behoben")
     await memories.remember_many([wanted, memory(2, title="the payroll failed", terms=("heap",))])
@@ -84,6 +86,42 @@ async def test_search_covers_every_field_that_people_see(memories, words):
 async def test_search_takes_any_text(memories, words):
     await memories.remember(APPROVED)
     assert await memories.search(words) == []
+
+
+SEARCHED = [
+    memory(1, title="orders_daily failed", error_class="oom", label="Java heap exhausted", hosts=("edge-01.prod",)),
+    memory(2, title="Cache ran out of room", error_class="disk", hosts=("db-02", "edge-03"), fix="Kept it in memory"),
+    memory(3, title="java.lang.OutOfMemoryError again", origin="imported", fix="Restarted it"),
+]
+
+
+async def test_search_finds_a_kind_of_fault_or_a_host_and_needs_every_word(memories):
+    await memories.remember_many(SEARCHED)
+    expected = {
+        "oom": ["INC3", "INC1"],
+        "Out of memory": ["INC3", "INC1"],
+        "disk": ["INC2"],
+        "disk full on db-02": ["INC2"],
+        "edge-01": ["INC1"],
+        "restart": ["INC3"],
+        "edge-02": [],
+        "nowhere-01": [],
+        "oom db-02": [],
+        "unknown": [],
+    }
+    assert {words: numbers(await memories.search(words)) for words in expected} == expected
+
+
+async def test_what_a_release_remembered_is_found_by_its_class_and_its_tickets_host(tmp_path):
+    release = Path(__file__).parents[2] / "releases/009_acting.db"
+    database = await SqliteDatabase.open(shutil.copy(release, tmp_path / "old.db"))
+    rows = await database.rows("SELECT memory, ci FROM memories JOIN incidents USING (incident_number) WHERE ci > ''")
+    stored = [(Memory.model_validate_json(row["memory"]), row["ci"]) for row in rows if row["memory"]]
+    assert stored
+    for old, host in stored:
+        assert old.incident_number in numbers(await Memories(database).search(f"{old.error_class} {host}"))
+        assert old.incident_number in numbers(await Memories(database).recall(old.terms))
+    await database.close()
 
 
 async def test_the_track_record_counts_the_decisions_of_one_band(database, memories):
