@@ -16,6 +16,7 @@ from bot.observability.logs import run_context
 from bot.observability.run_record import log_end, log_start
 from bot.settings.config import Config
 from bot.settings.environment import Environment
+from bot.settings.network import build_network
 from bot.web.api.backend import Backend
 from bot.web.server import api_app, serving
 from bot.wiring.agents import start_pipeline
@@ -35,7 +36,8 @@ async def running_agents(
 ) -> AsyncIterator[None]:
     async with AsyncExitStack() as stack:
         store = await open_store(environment, stack)
-        servicenow, models = TableApi(login) if login else None, build_models(environment, config, stack)
+        servicenow = TableApi(login, build_network(config.network)) if login else None
+        models = build_models(environment, config, stack)
         lineage = build_lineage(config, store.database)
         pipeline = await start_pipeline(environment, config, models, store.memories, servicenow, stack, lineage)
         agents = _Agents(store.ledger, store.runs, pipeline, remote_notifier(environment, config, stack))

@@ -38,6 +38,7 @@ from bot.outbox.drawing import Drawing
 from bot.outbox.slack import Outbox
 from bot.settings.config import Config
 from bot.settings.environment import Environment
+from bot.settings.network import build_network
 from bot.settings.policy import offers_of
 from bot.slack.app import bolt_app
 from bot.slack.board_buttons import BoardButtons
@@ -79,7 +80,8 @@ async def running_bot(environment: Environment, config: Config, login: ServiceNo
     mode = environment.aria_operating_mode or config.runtime.operating_mode
     async with AsyncExitStack() as stack:
         store = await open_store(environment, stack)
-        servicenow, models = TableApi(login), build_models(environment, config, stack)
+        network = build_network(config.network)
+        servicenow, models = TableApi(login, network), build_models(environment, config, stack)
         lineage = build_lineage(config, store.database)
         pipeline = await start_pipeline(environment, config, models, store.memories, servicenow, stack, lineage)
         tickets = ScopedTickets(servicenow, config.servicenow, store.board)

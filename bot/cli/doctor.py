@@ -74,14 +74,14 @@ async def check_all(show: Callable[[Outcome], None]) -> None:
     show(outcome)
     show(_data_folder(environment.aria_data_dir))
     async with AsyncExitStack() as cleanup:
+        network = build_network((config or Config()).network)
         pending: list[Pending] = [
             check_slack(environment, config.slack.channels if config else None),
-            check_servicenow((config or Config()).servicenow),
+            check_servicenow((config or Config()).servicenow, network),
         ]
         if url := environment.aria_database_url:
             pending.append(_asked("PostgreSQL", partial(_sign_in_to_postgres, url.get_secret_value())))
         if config:
-            network = build_network(config.network)
             pending += _models(environment, config, cleanup)
             pending += [_source(number, entry, network, cleanup) for number, entry in enumerate(config.sources, 1)]
             if not config.sources:

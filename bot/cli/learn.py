@@ -16,6 +16,7 @@ from bot.cli.start import configure_process
 from bot.common.errors import SetupError
 from bot.observability.logs import configure_logs
 from bot.settings.environment import from_environment, load_environment
+from bot.settings.network import build_network
 from bot.wiring.stores import open_database
 from connectors.servicenow.settings import ServiceNowLogin
 from connectors.servicenow.table_api import TableApi
@@ -41,11 +42,12 @@ def run_learn(since: str, limit: int | None) -> int:
 
 async def _learn(since: datetime, limit: int | None) -> int:
     environment = load_environment()
-    groups = configure_process(environment).servicenow.assignment_groups
+    config = configure_process(environment)
+    groups = config.servicenow.assignment_groups
     if groups is None:
         raise SetupError("Set servicenow.assignment_groups to the groups whose incidents ARIA should learn, or `all`.")
     configure_logs(environment, sys.stderr, "info" if environment.aria_log_format else "critical")
-    tickets = ServiceNowTickets(TableApi(from_environment(ServiceNowLogin)))
+    tickets = ServiceNowTickets(TableApi(from_environment(ServiceNowLogin), build_network(config.network)))
     async with AsyncExitStack() as cleanup:
         memories, tally = Memories(await open_database(environment, cleanup, exclusive=False)), _Tally()
         try:

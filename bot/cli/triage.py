@@ -28,6 +28,7 @@ from bot.common.times import parse_moment
 from bot.observability.logs import configure_logs, run_context
 from bot.settings.config import Config
 from bot.settings.environment import from_environment, load_environment
+from bot.settings.network import build_network
 from bot.wiring.models import Models, build_models
 from bot.wiring.pipeline import (
     InlineWorkers,
@@ -163,7 +164,7 @@ class Triage:
         from connectors.servicenow.table_api import TableApi
         from connectors.servicenow.tickets import ServiceNowTickets
 
-        api = TableApi(from_environment(ServiceNowLogin))
+        api = TableApi(from_environment(ServiceNowLogin), build_network(self.config.network))
         if (incident := await ServiceNowTickets(api).get(reference)) is None:
             raise SetupError(f"ServiceNow has no ticket {reference} that ARIA may read.")
         async with AsyncExitStack() as cleanup:

@@ -7,6 +7,7 @@ from agents.ports import UpstreamError
 from bot.common.errors import SetupError
 from bot.doctor.outcome import Outcome, failed, outcome_of, skipped
 from bot.settings.environment import from_environment
+from connectors.common.network import Network
 from connectors.servicenow.cmdb import ServiceNowCmdb
 from connectors.servicenow.settings import NO_SCOPE, ServiceNowLogin, ServiceNowSettings
 from connectors.servicenow.table_api import TableApi
@@ -17,9 +18,9 @@ _LOOKS_BACK = (timedelta(minutes=10), timedelta(hours=6), timedelta(days=30))
 """The shortest first, since a busy instance changes thousands of tickets a day."""
 
 
-async def check_servicenow(settings: ServiceNowSettings) -> list[Outcome]:
+async def check_servicenow(settings: ServiceNowSettings, network: Network) -> list[Outcome]:
     try:
-        servicenow = _ServiceNow(TableApi(from_environment(ServiceNowLogin)), settings)
+        servicenow = _ServiceNow(TableApi(from_environment(ServiceNowLogin), network), settings)
         sign_in = await outcome_of(_SIGN_IN, servicenow.sign_in())
     except SetupError as error:
         sign_in = failed(_SIGN_IN, error)

@@ -146,7 +146,7 @@ class HttpClient:
                 method, path, most_bytes, keep_end, params, into, json=json, data=data, headers=signed
             )
             if reply.status >= HTTPStatus.MULTIPLE_CHOICES and reply.status not in accept:
-                raise _failure(reply, signed)
+                raise failure_of(reply, signed)
             return reply
 
         return await self._network.call(self._base_url, attempt)
@@ -167,7 +167,7 @@ class HttpClient:
         if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
             raise UpstreamError("rejected", f"{self._service} turned it down, as it is limiting ARIA's rate.")
         if reply.status >= HTTPStatus.MULTIPLE_CHOICES:
-            raise _failure(reply, signed)
+            raise failure_of(reply, signed)
         if reply.is_cut:
             raise UpstreamError("garbled", f"{self._service} sent more than ARIA reads in one reply.")
         return reply
@@ -254,7 +254,7 @@ async def _download(response: "aiohttp.ClientResponse", file: IO[bytes], most_by
     return file.tell() > most_bytes
 
 
-def _failure(reply: Reply, sent: Headers) -> UpstreamError:
+def failure_of(reply: Reply, sent: Headers) -> UpstreamError:
     if known := _FAILURES.get(reply.status):
         return UpstreamError(known[0], f"{reply.service} {known[1]}.", retry_after_in(reply.headers))
     if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:

@@ -17,7 +17,6 @@ from connectors.common.settings import LocalPath, Section
 Result = TypeVar("Result")
 
 _FAILURES_TO_OPEN = 3
-_OPEN_SECONDS = 30
 _LONGEST_OPEN_SECONDS = 3600
 """Whatever Retry-After says, since one absurd header would otherwise silence a source until a restart."""
 _calling: ContextVar[str | None] = ContextVar("calling", default=None)
@@ -29,6 +28,8 @@ class NetworkSettings(Section):
     attempts: int = Field(default=3, ge=1, le=10)
     longest_pause_seconds: float = Field(default=3, ge=0)
     """A longer Retry-After is not waited out. Calls fail at once until it has passed."""
+    cool_off_seconds: float = Field(default=30, ge=0)
+    """How long a server is left alone after three failed calls in a row."""
     ca_file: LocalPath | None = None
     """Trusted beside the system's authorities."""
     proxy: str | None = Field(default=None, pattern=r"^https?://")
@@ -52,12 +53,12 @@ class _Circuit:
     open_until: float = 0.0
     last: UpstreamError | None = None
 
-    def count(self, error: UpstreamError) -> None:
+    def count(self, error: UpstreamError, cool_off: float) -> None:
         if not error.is_passing:
             self.failures = 0  # The server is up.
             return
         self.failures += 1
-        pause = max(_OPEN_SECONDS if self.failures >= _FAILURES_TO_OPEN else 0, error.retry_after or 0)
+        pause = max(cool_off if self.failures >= _FAILURES_TO_OPEN else 0, error.retry_after or 0)
         # Requests run side by side, and one that ends later must not shorten another's pause.
         if (until := time.monotonic() + min(pause, _LONGEST_OPEN_SECONDS)) > self.open_until:
             self.open_until, self.last = until, error
@@ -75,8 +76,8 @@ class Network:
             context.load_verify_locations(self.settings.ca_file)
         return context
 
-    async def call(self, upstream: str, request: Callable[[], Awaitable[Result]]) -> Result:
-        """Make a request that is safe to repeat. `upstream` names the server, whose failures are counted together."""
+    async def call(self, upstream: str, request: Callable[[], Awaitable[Result]], *, once: bool = False) -> Result:
+        """`upstream` names the server, whose failures are counted together. A change must be sent only `once`."""
         import stamina
 
         if _calling.get() == upstream:
@@ -84,7 +85,8 @@ class Network:
         log_retries_as_events()
         circuit = self._circuits.setdefault(upstream, _Circuit())
         if circuit.last and (wait := circuit.open_until - time.monotonic()) > 0:
-            raise UpstreamError(circuit.last.failure, f"{circuit.last} ARIA will ask again in {wait:.0f} s.", wait)
+            said = f"{circuit.last} ARIA will ask again in {wait:.0f} s."
+            raise UpstreamError(circuit.last.failure, said, wait, has_ended=True)
         retrying = stamina.retry(on=self._pause_after, attempts=self.settings.attempts, timeout=None, wait_max=2)
 
         @retrying
@@ -93,9 +95,9 @@ class Network:
 
         outer = _calling.set(upstream)
         try:
-            result = await attempt()
+            result = await (request() if once else attempt())
         except UpstreamError as error:
-            circuit.count(error)
+            circuit.count(error, self.settings.cool_off_seconds)
             raise
         finally:
             _calling.reset(outer)

@@ -1,6 +1,5 @@
 """How to sign in, from the environment, and what to poll, from conf.yaml."""
 
-import ipaddress
 import re
 from typing import ClassVar, Literal, Self
 from urllib.parse import urlsplit
@@ -9,6 +8,7 @@ from pydantic import Field, SecretStr, field_validator, model_validator
 from pydantic_core import PydanticCustomError
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from connectors.common.http import is_loopback
 from connectors.common.settings import Section
 from connectors.servicenow.query import is_plain
 
@@ -22,13 +22,6 @@ NO_SCOPE = (
 def _mend(sentence: str) -> PydanticCustomError:
     """Unlike a ValueError, this reaches the reader with no prefix."""
     return PydanticCustomError("servicenow", "{sentence}", {"sentence": sentence})
-
-
-def _is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 class ServiceNowLogin(BaseSettings):
@@ -51,10 +44,6 @@ class ServiceNowLogin(BaseSettings):
     def uses_oauth(self) -> bool:
         return bool(self.client_id)
 
-    @property
-    def is_local(self) -> bool:
-        return _is_loopback(urlsplit(self.url).hostname or "")
-
     @field_validator("url")
     @classmethod
     def _origin(cls, given: str) -> str:
@@ -75,7 +64,7 @@ class ServiceNowLogin(BaseSettings):
             or not re.fullmatch(r"[\w:-]{1,63}(\.[\w-]{1,63})*\.?", host)
         ):
             raise malformed
-        if parts.scheme == "http" and not _is_loopback(host):
+        if parts.scheme == "http" and not is_loopback(host):
             raise _mend("SERVICENOW_URL must start with https://, since plain http is allowed only on loopback.")
         return f"{parts.scheme}://{parts.netloc.lower()}"
 

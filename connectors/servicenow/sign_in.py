@@ -1,6 +1,7 @@
 """Basic and OAuth sign-in. All of it blocks, so it runs on worker threads."""
 
 import base64
+import os
 import re
 import threading
 import time
@@ -9,6 +10,9 @@ from http import HTTPStatus
 import requests
 
 from agents.ports import UpstreamError
+from connectors.common.clouds.sdk import ca_bundle
+from connectors.common.network import Network
+from connectors.common.through_requests import proxies_for
 from connectors.servicenow import failures
 from connectors.servicenow.settings import ServiceNowLogin
 
@@ -18,9 +22,9 @@ _RENEW_AFTER = 0.9
 
 
 class SignIn:
-    def __init__(self, login: ServiceNowLogin, timeout: float) -> None:
+    def __init__(self, login: ServiceNowLogin, network: Network) -> None:
         self._login = login
-        self._timeout = timeout
+        self._network = network
         self._lock = threading.Lock()
         self._bearer = ""
         self._renew_at = 0.0
@@ -37,18 +41,13 @@ class SignIn:
 
     def session(self, authorization: str = "") -> requests.Session:
         """A new one for each request: sessions are not safe across threads, and a stale connection can lose a write."""
-
-        def authorize(request: requests.PreparedRequest) -> requests.PreparedRequest:
-            if authorization:
-                request.headers["Authorization"] = authorization
-            return request
-
         session = requests.Session()
-        # Set as a plain header, it would give way to an entry in ~/.netrc.
-        session.auth = authorize
+        session.headers.update({"Authorization": authorization} if authorization else {})
+        session.trust_env = False  # It would also send the passwords in ~/.netrc.
+        session.proxies = proxies_for(self._login.url, self._network)
+        session.verify = ca_bundle(self._network) or os.environ.get("REQUESTS_CA_BUNDLE") or True
         # A redirect could repeat a write, or carry the client secret to another host.
         session.max_redirects = 0
-        session.trust_env = not self._login.is_local
         return session
 
     def _fetch_token(self) -> None:
@@ -58,7 +57,8 @@ class SignIn:
             "client_secret": self._login.client_secret.get_secret_value(),
         }
         with self.session() as session:
-            response = session.post(f"{self._login.url}/oauth_token.do", data=form, timeout=self._timeout)
+            seconds = self._network.settings.timeout_seconds
+            response = session.post(f"{self._login.url}/oauth_token.do", data=form, timeout=seconds)
         if response.status_code in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNAUTHORIZED):
             raise UpstreamError(
                 "refused",

@@ -13,10 +13,10 @@ from http import HTTPStatus
 from typing import Any
 
 import requests
-import stamina
 
 from agents.ports import UpstreamError
-from connectors.common.network import log_retries_as_events
+from connectors.common.network import Network
+from connectors.common.through_requests import unanswered
 from connectors.servicenow import failures
 from connectors.servicenow.query import one_of
 from connectors.servicenow.references import is_sys_id
@@ -29,10 +29,6 @@ with warnings.catch_warnings():
     warnings.simplefilter("ignore")
     import pysnow
 
-_READ_ATTEMPTS = 3
-_RETRY_SECONDS = 8
-_SHORT_PAUSE = 2
-"""The longest Retry-After that a read waits out."""
 _IDS_PER_QUERY = 50
 """Keeps the URL within what proxies take."""
 _MOST_STREAMED_PAGES = 5000
@@ -49,29 +45,19 @@ class _Page:
     links_to_next: bool
 
 
-def _worth_retrying(error: BaseException) -> bool | float:
-    if not isinstance(error, UpstreamError) or not error.is_passing:
-        return False
-    if not error.retry_after:
-        return True
-    return error.retry_after if error.retry_after <= _SHORT_PAUSE else False
-
-
 class TableApi:
     """Every failure is an `UpstreamError`. Build queries with `connectors.servicenow.query`."""
 
     def __init__(
-        self, login: ServiceNowLogin, *, timeout: float = 10, page_size: int = 200, max_pages: int = 50
+        self, login: ServiceNowLogin, network: Network | None = None, *, page_size: int = 200, max_pages: int = 50
     ) -> None:
         self._may_write = login.may_write
-        log_retries_as_events()
         self.url = login.url
         self._uses_oauth = login.uses_oauth
-        self._sign_in = SignIn(login, timeout)
-        self._timeout = timeout
+        self._network = network or Network()
+        self._sign_in = SignIn(login, self._network)
         self._page_size = page_size
         self._max_pages = max_pages
-        self._paused_until = 0.0
         self._clock: tuple[datetime, float] | None = None
         """The instance's time in its last reply, and the monotonic clock then."""
 
@@ -126,8 +112,7 @@ class TableApi:
             resource.parameters.fields = ["sys_id"]
             return resource.request("PATCH", path_append=f"/{sys_id}", data=json.dumps(changes))
 
-        self._fail_if_paused()
-        await self._call(table, send, f"write to the {table} table")
+        await self._call(table, send, f"write to the {table} table", once=True)
 
     async def create(self, table: str, values: Mapping[str, str], fields: Sequence[str]) -> Row:
         """Never retried. After a passing failure the record may or may not have been made."""
@@ -137,8 +122,7 @@ class TableApi:
             resource.parameters.fields = list(fields)
             return resource.request("POST", data=json.dumps(values))
 
-        self._fail_if_paused()
-        page = await self._call(table, send, f"create records in the {table} table")
+        page = await self._call(table, send, f"create records in the {table} table", once=True)
         return page.rows[0] if page.rows else Row({})
 
     async def _pages(self, table: str, query: str, fields: Sequence[str], most_pages: int) -> AsyncIterator[list[Row]]:
@@ -171,31 +155,23 @@ class TableApi:
                 query=query, fields=fields, limit=limit, offset=offset, display_value="all", exclude_reference_link=True
             )
 
-        self._fail_if_paused()
-        async for attempt in stamina.retry_context(
-            on=_worth_retrying, attempts=_READ_ATTEMPTS, timeout=_RETRY_SECONDS, wait_jitter=0.2
-        ):
-            with attempt:
-                page = await self._call(table, send, f"read the {table} table")
-        return page
+        return await self._call(table, send, f"read the {table} table")
 
     def _fail_if_dry_run(self) -> None:
         if not self._may_write:
             raise UpstreamError("rejected", "This is a dry run, so ARIA writes nothing to ServiceNow.")
 
-    def _fail_if_paused(self) -> None:
-        if (remaining := self._paused_until - time.monotonic()) > 0:
-            raise failures.rate_limited(remaining)
+    async def _call(self, table: str, send: Send, action: str, *, once: bool = False) -> _Page:
+        async def attempt() -> _Page:
+            try:
+                return await asyncio.to_thread(self._exchange, table, send, action)
+            except requests.TooManyRedirects:
+                raise failures.garbled() from None
+            except requests.RequestException as error:
+                raise unanswered("ServiceNow", error, self._network, "SERVICENOW_URL") from None
 
-    async def _call(self, table: str, send: Send, action: str) -> _Page:
-        try:
-            return await asyncio.to_thread(self._exchange, table, send, action)
-        except requests.RequestException as error:
-            raise failures.from_exception(error, self.url) from None
-        except UpstreamError as error:
-            if error.retry_after:
-                self._paused_until = max(self._paused_until, time.monotonic() + error.retry_after)
-            raise
+        # Each table has its own circuit, so that a slow CMDB does not stop the tickets.
+        return await self._network.call(f"{self.url}/{table}", attempt, once=once)
 
     def _exchange(self, table: str, send: Send, action: str) -> _Page:
         authorization = self._sign_in.authorization()
@@ -230,5 +206,5 @@ class TableApi:
             session.hooks["response"].append(lambda response, **_: received.append(response))
             client = pysnow.Client(host=host, use_ssl=scheme == "https", session=session)
             # A resource keeps its parameters between calls, so none is used twice. Only this timeout has effect.
-            reply = send(client.resource(api_path=f"/table/{table}", timeout=self._timeout))
+            reply = send(client.resource(api_path=f"/table/{table}", timeout=self._network.settings.timeout_seconds))
         return reply, received[-1]

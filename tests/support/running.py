@@ -46,6 +46,7 @@ class World:
         self.port = free_port()
         self.config = {"http": {"port": self.port}, "sources": [{"type": "files", "root": "logs"}]}
         self.config["servicenow"] = {"on_request": "all"}
+        self.config["network"] = {"cool_off_seconds": 0.5}
         self.environment = {}
         self.process = None
         self.is_forked = True

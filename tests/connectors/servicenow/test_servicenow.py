@@ -5,15 +5,18 @@ from datetime import UTC, datetime, timedelta
 
 import pytest
 import stamina
+from aiohttp.test_utils import TestServer
 
 from agents.ports import UpstreamError
 from bot.sandbox.servicenow import ServiceNowSandbox
 from bot.sandbox.serving import serve
+from connectors.common.network import Network, NetworkSettings
 from connectors.servicenow.cmdb import ServiceNowCmdb
 from connectors.servicenow.references import ticket_reference
 from connectors.servicenow.settings import ServiceNowLogin
 from connectors.servicenow.table_api import TableApi
 from connectors.servicenow.tickets import ServiceNowTickets
+from tests.support.loopback import HOST
 
 NUMBER = "INC0010001"
 
@@ -47,12 +50,12 @@ def snow():
 async def connect(snow):
     async with serve(snow.app) as url:
 
-        def connect(oauth=False, secret=None, **options):
+        def connect(oauth=False, secret=None, network=None, **options):
             if oauth:
                 login = ServiceNowLogin(url=url, client_id=snow.client_id, client_secret=secret or snow.client_secret)
             else:
                 login = ServiceNowLogin(url=url, user=snow.user, password=secret or snow.password)
-            return TableApi(login, **options)
+            return TableApi(login, Network(NetworkSettings(**network or {})), **options)
 
         yield connect
 
@@ -174,11 +177,11 @@ async def test_more_tickets_than_the_pages_hold_is_an_error(snow, connect):
 @pytest.mark.parametrize(
     ("fault", "failure", "words", "requests"),
     [
-        ({"kind": "html"}, "garbled", "hibernating", 3),
-        ({"status": 200}, "garbled", "JSON", 3),
+        ({"kind": "html"}, "garbled", "hibernating", 1),
+        ({"status": 200}, "garbled", "JSON", 1),
         ({"status": 503}, "unreachable", "503", 3),
-        ({"kind": "drop"}, "unreachable", "connection", 3),
-        ({"kind": "hang"}, "timeout", "in time", 3),
+        ({"kind": "drop"}, "unreachable", "could not be reached", 3),
+        ({"kind": "hang"}, "timeout", "0.2 s", 1),
         ({"status": 401}, "refused", "SERVICENOW_PASSWORD", 1),
         ({"status": 403}, "forbidden", "read the incident table", 1),
         ({"status": 400}, "rejected", "400", 1),
@@ -187,7 +190,7 @@ async def test_more_tickets_than_the_pages_hold_is_an_error(snow, connect):
 async def test_each_failure_is_explained_and_only_passing_ones_retried(snow, connect, fault, failure, words, requests):
     snow.fail_next(times=None, **fault)
 
-    error = await failure_of(connect(timeout=0.2 if failure == "timeout" else 10).check())
+    error = await failure_of(connect(network={"timeout_seconds": 0.2 if failure == "timeout" else 10}).check())
 
     assert (error.failure, len(snow.requests)) == (failure, requests)
     assert words in str(error)
@@ -199,6 +202,27 @@ async def test_a_read_outlasts_a_blip(snow, tickets, fault):
     snow.add_incident(NUMBER)
     snow.fail_next(**fault)
     assert (await tickets.get(NUMBER)).number == NUMBER
+
+
+async def test_a_table_that_keeps_failing_is_left_alone_and_the_others_are_not(snow, connect):
+    api = connect(network={"attempts": 1})
+    sys_id = snow.add_incident(NUMBER)["sys_id"]
+    snow.fail_next(times=None, table="incident", status=502)
+    errors = [await failure_of(api.patch("incident", sys_id, {})) for _ in range(4)]
+    assert ([error.has_ended for error in errors], len(snow.requests)) == ([False, False, False, True], 3)
+    assert await api.count("cmdb_ci", "") == 0
+
+
+async def test_the_proxy_and_the_private_authority_are_used(snow, proxy, private_ca):
+    server = TestServer(snow.app)
+    await server.start_server(ssl=private_ca.tls)
+    async with server:
+        url = f"https://{HOST}:{server.port}"
+        login = ServiceNowLogin(url=url, client_id=snow.client_id, client_secret=snow.client_secret)
+        untrusting = TableApi(login, Network(NetworkSettings(proxy=proxy.url)))
+        assert "network.ca_file" in str(await failure_of(untrusting.check()))
+        await TableApi(login, Network(NetworkSettings(proxy=proxy.url, ca_file=private_ca.file))).check()
+    assert ([request.table for request in snow.requests], len(proxy.heads)) == (["oauth_token", "incident"], 3)
 
 
 async def test_nothing_is_sent_during_a_long_retry_after(snow, tickets):
@@ -260,7 +284,9 @@ async def test_a_failed_write_is_not_repeated_and_its_fate_can_be_read(snow, con
     sys_id = snow.add_incident(NUMBER)["sys_id"]
     snow.fail_next(kind, method="PATCH")
 
-    error = await failure_of(ServiceNowTickets(connect(timeout=0.5)).add_work_note(sys_id, "ref 42"))
+    error = await failure_of(
+        ServiceNowTickets(connect(network={"timeout_seconds": 0.5})).add_work_note(sys_id, "ref 42")
+    )
 
     assert error.is_passing
     assert len(snow.requests) == 1
