@@ -90,7 +90,7 @@ async def running_bot(environment: Environment, config: Config, login: ServiceNo
         )
         proposing = Proposing(authority, build_fixers(config, stack), timedelta(minutes=config.policy.proposal_minutes))
         session = await stack.enter_async_context(aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=10)))
-        workspace = await sign_in(environment, config.slack.channels, session, store.bookmarks)
+        workspace = await sign_in(environment, config.slack.channels, session, store.bookmarks, network)
         await _check(servicenow)
         model_check = await check_models(models.checks)
         load_catalogue(())  # Memory needs it too, and the first incident should not wait for it.
@@ -174,7 +174,7 @@ class _Bot:
         lifecycle = Lifecycle(board, memories, runs, changes, truths, tickets, seconds, config.slack)
         poller = Poller(tickets, intake, store.bookmarks, config.servicenow)
         app, channel, is_leader = bolt_app(workspace), channels[config.slack.channel], dispatcher.lease.is_held
-        socket = AsyncSocketModeHandler(app, workspace.app_token).client
+        socket = AsyncSocketModeHandler(app, workspace.app_token, proxy=workspace.client.proxy).client
         dispatcher.cleanup.push_async_callback(socket.close)
         storage = StorageWatch(store.bookmarks, workspace, channel, is_leader)
         dispatcher.run(storage.probe_storage, FAILURES)

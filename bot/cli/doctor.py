@@ -76,7 +76,7 @@ async def check_all(show: Callable[[Outcome], None]) -> None:
     async with AsyncExitStack() as cleanup:
         network = build_network((config or Config()).network)
         pending: list[Pending] = [
-            check_slack(environment, config.slack.channels if config else None),
+            check_slack(environment, config.slack.channels if config else None, network),
             check_servicenow((config or Config()).servicenow, network),
         ]
         if url := environment.aria_database_url:

@@ -8,7 +8,8 @@ from slack_sdk.web.async_client import AsyncWebClient
 from bot.common.errors import SetupError
 from bot.doctor.outcome import Outcome, outcome_of, skipped
 from bot.settings.environment import Environment
-from bot.slack_client.connection import SLACK_FAILURES, error_code, sign_in, slack_tokens
+from bot.slack_client.connection import SLACK_FAILURES, error_code, sign_in, slack_client, slack_tokens
+from connectors.common.network import Network
 from storage.store import Bookmarks
 
 BOT_SCOPES = (
@@ -32,10 +33,10 @@ class _NoBookmarks(Bookmarks):
         return None
 
 
-async def check_slack(environment: Environment, channels: list[str] | None) -> list[Outcome]:
+async def check_slack(environment: Environment, channels: list[str] | None, network: Network) -> list[Outcome]:
     """`channels` is None when conf.yaml could not be read."""
     async with aiohttp.ClientSession(timeout=aiohttp.ClientTimeout(total=10)) as session:
-        slack = _Slack(environment, session)
+        slack = _Slack(environment, session, network)
         bot = await outcome_of("Slack bot token", slack.bot_token())
         app = await outcome_of("Slack app token", slack.app_token())
         if bot.status != "ok":
@@ -47,7 +48,8 @@ async def check_slack(environment: Environment, channels: list[str] | None) -> l
 
 
 class _Slack:
-    def __init__(self, environment: Environment, session: aiohttp.ClientSession) -> None:
+    def __init__(self, environment: Environment, session: aiohttp.ClientSession, network: Network) -> None:
+        self._network = network
         self._environment = environment
         self._session = session
         self._url = environment.slack_api_url.rstrip("/") + "/"
@@ -79,7 +81,7 @@ class _Slack:
         return Outcome("Slack scopes", "ok", f"all {len(BOT_SCOPES) + len(OPTIONAL_SCOPES)}")
 
     async def channels(self, channels: list[str]) -> str:
-        await sign_in(self._environment, channels, self._session, _NoBookmarks())
+        await sign_in(self._environment, channels, self._session, _NoBookmarks(), self._network)
         return ", ".join(channels)
 
     def _tokens(self, **other: SecretStr) -> tuple[str, str]:
@@ -87,7 +89,7 @@ class _Slack:
         return slack_tokens(self._environment.model_copy(update=other))
 
     def _client(self, token: str) -> AsyncWebClient:
-        return AsyncWebClient(token, base_url=self._url, session=self._session, retry_handlers=[])
+        return slack_client(self._environment, token, self._session, self._network)
 
     @contextmanager
     def _asking_about(self, variable: str, advice: str) -> Iterator[None]:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
+from urllib.parse import urlsplit
 
 import aiohttp
 from slack_sdk.errors import SlackApiError, SlackClientError
@@ -11,6 +12,8 @@ from slack_sdk.web.async_client import AsyncWebClient
 
 from bot.common.errors import SetupError
 from bot.settings.environment import Environment
+from connectors.common.http import proxy_for
+from connectors.common.network import Network
 from storage.store import Bookmarks
 
 SLACK_FAILURES = (SlackClientError, aiohttp.ClientError, TimeoutError, OSError)
@@ -60,13 +63,31 @@ def slack_tokens(environment: Environment) -> tuple[str, str]:
     return tokens[0], tokens[1]
 
 
+def slack_client(
+    environment: Environment, token: str, session: aiohttp.ClientSession, network: Network
+) -> AsyncWebClient:
+    url = environment.slack_api_url.rstrip("/") + "/"
+    parts = urlsplit(url)
+    return AsyncWebClient(
+        token,
+        base_url=url,
+        session=session,
+        timeout=_TIMEOUT_SECONDS,
+        ssl=network.tls if network.settings.ca_file else None,
+        proxy=proxy_for(parts.scheme, parts.hostname or "", parts.port, network.settings.proxy),
+        retry_handlers=[],  # The SDK's own retry can deliver a post twice, so the outbox does the retrying.
+    )
+
+
 async def sign_in(
-    environment: Environment, channels: Sequence[str], session: aiohttp.ClientSession, bookmarks: Bookmarks
+    environment: Environment,
+    channels: Sequence[str],
+    session: aiohttp.ClientSession,
+    bookmarks: Bookmarks,
+    network: Network,
 ) -> Workspace:
     bot_token, app_token = slack_tokens(environment)
-    url = environment.slack_api_url.rstrip("/") + "/"
-    # The SDK's own retry can deliver a post twice, so the outbox does the retrying.
-    client = AsyncWebClient(bot_token, base_url=url, session=session, timeout=_TIMEOUT_SECONDS, retry_handlers=[])
+    client = slack_client(environment, bot_token, session, network)
     checking = "SLACK_BOT_TOKEN"
     try:
         me = await client.auth_test()
@@ -82,7 +103,9 @@ async def sign_in(
             ) from None
         if code:
             raise SetupError(f"Slack refused {checking} ({code}); check it on the app's settings page.") from None
-        raise SetupError(f"Slack did not answer at {url}; check the network, any proxy and SLACK_API_URL.") from None
+        raise SetupError(
+            f"Slack did not answer at {client.base_url}; check the network, any proxy and SLACK_API_URL."
+        ) from None
     return Workspace(client, app_token, me["team_id"], me.get("enterprise_id") or "", me["user_id"], channel_ids)
 
 

@@ -19,6 +19,7 @@ from bot.sandbox.slack import ALERTS, SlackSandbox
 from bot.sandbox.transcript import as_text
 from bot.settings.environment import Environment
 from bot.slack_client.connection import sign_in
+from connectors.common.network import Network
 from storage.drivers.sqlite import SqliteDatabase
 from storage.repositories.runs import Announcement, Run
 from storage.store import Store
@@ -50,7 +51,7 @@ async def site(tmp_path, monkeypatch, request):
         environment = Environment(
             slack_bot_token=slack.bot_token, slack_app_token=slack.app_token, slack_api_url=f"{url}/api/"
         )
-        workspace = await sign_in(environment, [], session, store.bookmarks)
+        workspace = await sign_in(environment, [], session, store.bookmarks, Network())
 
         @asynccontextmanager
         async def sending():
@@ -91,7 +92,7 @@ async def test_the_picture_follows_the_verdict_with_alt_text_and_a_dry_run_can_p
 @pytest.mark.parametrize("site", [BOT_SCOPES], indirect=True)
 async def test_without_the_scope_the_words_go_and_the_doctor_only_warns(site):
     assert not (await site.chart()).files
-    [scopes] = [each for each in await check_slack(site.environment, []) if each.name == "Slack scopes"]
+    [scopes] = [each for each in await check_slack(site.environment, [], Network()) if each.name == "Slack scopes"]
     assert (scopes.status, "files:write" in scopes.detail) == ("warn", True)
 
 

@@ -3,12 +3,13 @@
 import aiohttp
 import pytest
 from aiohttp.test_utils import TestServer
-from slack_sdk.web.async_client import AsyncWebClient
 
 from agents.ports import UpstreamError
 from bot.sandbox.slack import ON_CALL, SlackSandbox
-from bot.slack_client.connection import Workspace
+from bot.settings.environment import Environment
+from bot.slack_client.connection import Workspace, slack_client
 from bot.slack_client.uploads import download, upload
+from connectors.common.network import Network, NetworkSettings
 
 
 class NoNames(aiohttp.ThreadedResolver):
@@ -21,9 +22,9 @@ async def proxied():
     slack = SlackSandbox()
     connector = aiohttp.TCPConnector(resolver=NoNames())
     async with TestServer(slack.app) as proxy, aiohttp.ClientSession(connector=connector) as session:
-        client = AsyncWebClient(
-            slack.bot_token, base_url="http://slack.test/api/", session=session, proxy=str(proxy.make_url(""))
-        )
+        environment = Environment(slack_api_url="http://slack.test/api")
+        network = Network(NetworkSettings(proxy=str(proxy.make_url(""))))
+        client = slack_client(environment, slack.bot_token, session, network)
         await client.auth_test()
         [file] = (await slack.say(ON_CALL, "", files={"app.log": b"ERROR disk full"})).files
         yield slack, Workspace(client, "", "", "", "", {}), file
