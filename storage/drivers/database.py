@@ -56,14 +56,20 @@ class Database(ABC):
         self._written.update(_WRITTEN_TABLE.findall(sql))
 
     async def _on_thread(self, work: Callable[[], Result]) -> Result:
+        written: set[str] = set()
+
+        def run() -> Result:
+            self._written = written  # Each call has its own, so nobody is woken before the commit.
+            return work()
+
         try:
-            return await asyncio.get_running_loop().run_in_executor(self._thread, work)
+            return await asyncio.get_running_loop().run_in_executor(self._thread, run)
         except StorageError:
-            self._written.add(FAILURES)
+            written.add(FAILURES)
             raise
         finally:
-            while self._written:
-                for event in self._watchers[self._written.pop()]:
+            for table in list(written):
+                for event in self._watchers[table]:
                     event.set()
 
 

@@ -1,5 +1,6 @@
 """The SQLite driver."""
 
+import asyncio
 import sqlite3
 from collections.abc import Callable
 from functools import partial
@@ -33,6 +34,10 @@ class SqliteDatabase(Database):
         return database
 
     async def rows(self, sql: str, /, **parameters: object) -> list[Row]:
+        if sql.lstrip().startswith("SELECT"):
+            # In WAL mode a read waits for nobody, and a trip to the thread would cost several times as much as it.
+            await asyncio.sleep(0)
+            return _on_disk(lambda: _fetched(self._reader.execute(sql, parameters)))
         return await self._on_thread(partial(_on_disk, partial(self._query, sql, **parameters)))
 
     async def transaction(self, work: Callable[[Query], Result]) -> Result:
@@ -50,14 +55,13 @@ class SqliteDatabase(Database):
         return await self._on_thread(partial(_on_disk, run))
 
     async def close(self) -> None:
+        self._reader.close()
         await self._on_thread(self._db.close)
         self._thread.shutdown()
         self._lock.release()
 
     def _query(self, sql: str, /, **parameters: object) -> list[Row]:
-        changes, cursor = self._db.conn.total_changes, self._db.conn.execute(sql, parameters)
-        names = [column[0] for column in cursor.description or ()]
-        rows = [dict(zip(names, row, strict=True)) for row in cursor]
+        changes, rows = self._db.conn.total_changes, _fetched(self._db.conn.execute(sql, parameters))
         if self._db.conn.total_changes != changes:
             self._note_change(sql)
         return rows
@@ -71,6 +75,7 @@ class SqliteDatabase(Database):
             self._db.execute("PRAGMA busy_timeout=30000")
             self._migrate()
             self._db.conn.isolation_level = None  # A statement outside a transaction commits by itself.
+            self._reader = sqlite3.connect(self.path, timeout=30, check_same_thread=False)
         except Timeout:
             raise StorageError(f"Another ARIA is using {self.path}; stop it, or set another ARIA_DATA_DIR.") from None
         except (OSError, sqlite3.Error) as error:
@@ -86,6 +91,11 @@ class SqliteDatabase(Database):
             raise StorageError(f"{self.path} was written by a newer ARIA; upgrade, or restore an older backup.")
         self._db.enable_wal()
         migrations.apply(self._db)
+
+
+def _fetched(cursor: sqlite3.Cursor) -> list[Row]:
+    names = [column[0] for column in cursor.description or ()]
+    return [dict(zip(names, row, strict=True)) for row in cursor.fetchall()]
 
 
 def _on_disk(work: Callable[[], Result]) -> Result:
