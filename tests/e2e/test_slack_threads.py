@@ -129,9 +129,10 @@ async def test_direct_messages_mentions_and_pasted_or_uploaded_logs_are_answered
     ] == []
 
 
-async def test_uploads_that_share_a_name_are_all_read(world):
+async def test_uploads_are_all_read_though_they_are_many_or_share_a_name(world):
     await world.start()
     # Both names are stored as token=[REDACTED].
-    files = {f"token={'q7Zk' * 5}": DISK_FULL.encode(), f"token={'P2mX' * 5}": b"INFO all is well\n"}
+    files = {f"{number}.log": b"INFO all is well\n" for number in range(5)}
+    files |= {f"token={'q7Zk' * 5}": DISK_FULL.encode(), f"token={'P2mX' * 5}": b"INFO all is well\n"}
     upload = await world.slack.say(ON_CALL, "@aria what broke?", files=files)
     await world.reply_showing(upload, "disk, high confidence")
