@@ -24,7 +24,7 @@ from tests.blocks.checks import shown
 from tests.support.acting import acting
 from tests.support.servicenow import connected
 
-SEEDS, STARTS, STEPS = int(os.environ.get("PROPERTY_SEEDS", "8")), 3, 20
+SEEDS, STARTS, STEPS = int(os.environ.get("PROPERTY_SEEDS", "24")), 3, 20
 DAG, TASK = "ledger_daily", "post_entries"
 FAULTS = (
     "psycopg2.errors.DeadlockDetected: deadlock detected",
@@ -40,6 +40,7 @@ class Story:
             AirflowSandbox(rerun_seconds=0, rerun_succeeds=False),
             SlackSandbox(rate_limits=False),
         )
+        self.doubts = seed % 2  # Where people only agree, a cause that has its note comes round again.
         self.rejected, self.is_fix_rejected, self.correction = set(), False, None
 
     async def open(self, stack):
@@ -70,7 +71,9 @@ class Story:
                 await self.bot.triage(self.number)
             steps = [self.decide_note, self.correct, self.decide_fix, self.begin_look, self.end_looks]
             steps += [self.change_ticket, self.fail_again, self.work]
-            for step in self.random.choices(steps, [2, 2, 6, 4, 5, 1, 3, 6], k=STEPS):
+            for step in self.random.choices(
+                steps, [2, 2, 6, 4, 5, 1, 3, 6] if self.doubts else [5, 0, 3, 3, 5, 4, 2, 5], k=STEPS
+            ):
                 await step()
                 await self.check_what_is_shown()
 
@@ -85,7 +88,7 @@ class Story:
     async def decide_note(self):
         if not (row := await self.any_row("proposals")):
             return
-        deed = self.random.choice([card.APPROVE, card.APPROVE, card.REJECT, RIGHT, "code"])
+        deed = self.random.choice([card.APPROVE, card.APPROVE] + [card.REJECT, RIGHT, "code"] * self.doubts)
         if deed in (card.APPROVE, card.REJECT):
             await self.bot.slack.click(APPROVER, deed, row["id"])
         else:
