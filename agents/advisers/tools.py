@@ -6,7 +6,7 @@ from agents.advisers.advisers import Advisers
 from agents.advisers.changes import changes_near
 from agents.advisers.impact import impact_of
 from agents.investigator.log_search import LogSearch
-from agents.investigator.tools import Tool
+from agents.investigator.tools import Tool, capped
 from agents.models import ToolSpec
 from agents.prompts import describe_change, describe_memory, tagged
 from agents.redaction.masking import redact
@@ -28,11 +28,11 @@ def advice_tools(advisers: Advisers) -> list[Tool]:
 
     async def search_history(_: LogSearch, arguments: Words) -> str:
         found = await memories.search(arguments.words[:300]) if memories else ()
-        return _advice([describe_memory(memory) for memory in found[:_MOST_RESULTS]])
+        return _advice(capped([describe_memory(memory) for memory in found], _MOST_RESULTS))
 
     async def search_runbooks(_: LogSearch, arguments: Words) -> str:
         found = await runbooks.search(arguments.words[:300]) if runbooks else ()
-        return _advice([f"{each.title}\n{each.section[:_LONGEST_SECTION]}" for each in found[:_MOST_RESULTS]])
+        return _advice(capped([f"{each.title}\n{each.section[:_LONGEST_SECTION]}" for each in found], _MOST_RESULTS))
 
     async def list_changes(log_search: LogSearch, arguments: Item) -> str:
         found = await changes_near([arguments.name[:200]], log_search.anchor, cmdb, changes) if cmdb and changes else ()
@@ -41,7 +41,9 @@ def advice_tools(advisers: Advisers) -> list[Tool]:
     async def list_impact(log_search: LogSearch, arguments: Item) -> str:
         impact = cmdb and await impact_of([arguments.name[:200]], log_search.report.incident.priority, cmdb)
         return _advice(
-            [f"{each.name}, owned by {each.owner or 'unknown'}" for each in impact.services[:20]] if impact else []
+            capped([f"{each.name}, owned by {each.owner or 'unknown'}" for each in impact.services], 20)
+            if impact
+            else []
         )
 
     offered = (

@@ -111,5 +111,5 @@ def ran_twice(first: Run, again: Run, schedule: Schedule) -> Difference:
             "Remove what the second run added.",
             f"Find what started it: a second entry for {again.job} in a scheduler, or a person.",
         ),
-        rerun="will_fail",
+        rerun="harmful",
     )

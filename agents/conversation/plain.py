@@ -131,6 +131,7 @@ class _Request:
         if self.finding.given_by:
             return Answer(text=f"My steps were for a verdict that is rejected. {(await self.cause()).text}")
         rerun = {"will_fail": "A plain rerun will fail again.", "may_help": "A rerun may help."}
+        rerun |= {"not_needed": "No rerun is needed.", "harmful": "A rerun would do harm."}
         steps = [f"{number}. {step.text}" for number, step in enumerate(self.finding.next_steps, 1)]
         lines = [rerun.get(self.finding.rerun, "I cannot tell whether a rerun helps."), *steps, self.finding.warning]
         return Answer(text="\n".join(lines).strip())

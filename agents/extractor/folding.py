@@ -144,6 +144,7 @@ class _ChunkFolder:
                 table.unexamined_lines += count
             elif not meaning.is_false_alarm:
                 table.routine_counts[pattern] += count
+                table.note_routine(pattern, place[0], self._time_of(last))
                 if pattern not in table.routine and (text := self._text(first)):
                     table.routine[pattern] = (place, _opening(text, _LONGEST_ROUTINE), self._time_of(first))
         self._add_extents(lines.compress(records.codes.take(lines) != 0))

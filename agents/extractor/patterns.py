@@ -75,6 +75,8 @@ class PatternTable:
     routine: dict[str, tuple[Place, bytes, float | None]] = field(default_factory=dict)
     """One example of each of the rest, with its place and time."""
     routine_counts: Counter[str] = field(default_factory=Counter)
+    routine_last: dict[tuple[str, str], float | None] = field(default_factory=dict)
+    """When each was last logged on each host."""
     baseline: dict[Period, Counter[str]] = field(default_factory=lambda: {period: Counter() for period in Period})
     hosts_with_baseline: set[str] = field(default_factory=set)
     run_files: set[Place] = field(default_factory=set)
@@ -102,6 +104,10 @@ class PatternTable:
             self.sightings[pattern_id, place] = sighting
             self._example_bytes += len(sighting.example)
 
+    def note_routine(self, pattern_id: str, host: str, last: float | None) -> None:
+        known = self.routine_last.get((pattern_id, host))
+        self.routine_last[pattern_id, host] = last if known is None else max(known, last or known)
+
     def note_start(self, place: Place, time: float | None) -> None:
         if time is not None:
             self.file_starts[place] = min(time, self.file_starts.get(place, time))
@@ -119,10 +125,7 @@ class PatternTable:
         for period, counts in other.baseline.items():
             self.baseline[period].update(counts)
             self.baseline[period] = _bounded(self.baseline[period], MOST_BASELINE_PATTERNS)
-        if len(self.routine) < MOST_ROUTINE_PATTERNS:
-            self.routine.update((key, each) for key, each in other.routine.items() if key not in self.routine)
-        for pattern_id in other.routine_counts.keys() & self.routine.keys():
-            self.routine_counts[pattern_id] += other.routine_counts[pattern_id]
+        self._merge_routine(other)
         self.hosts_with_baseline |= other.hosts_with_baseline
         self.baseline_start = min(self.baseline_start, other.baseline_start)
         self.run_files |= other.run_files
@@ -138,6 +141,15 @@ class PatternTable:
         self.dropped_patterns += other.dropped_patterns
         if len(self.sightings) > MOST_SIGHTINGS or self._example_bytes > MOST_EXAMPLE_BYTES:
             self._shrink()
+
+    def _merge_routine(self, other: "PatternTable") -> None:
+        if len(self.routine) < MOST_ROUTINE_PATTERNS:
+            self.routine.update((key, each) for key, each in other.routine.items() if key not in self.routine)
+        for pattern_id in other.routine_counts.keys() & self.routine.keys():
+            self.routine_counts[pattern_id] += other.routine_counts[pattern_id]
+        for (pattern_id, host), last in other.routine_last.items():
+            if pattern_id in self.routine:
+                self.note_routine(pattern_id, host, last)
 
     def _shrink(self) -> None:
         """Keep the weightiest half, and of equals the most frequent."""

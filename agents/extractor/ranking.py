@@ -2,13 +2,13 @@
 
 import math
 from collections import Counter, defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
 from agents.common.focus import Focus
 from agents.common.references import references_in
-from agents.extractor.excerpts import as_spelt, excerpt, redacted_record
+from agents.extractor.excerpts import excerpt, redacted_record
 from agents.extractor.extremes import extremes_of
 from agents.extractor.novelty import Baseline
 from agents.extractor.patterns import PatternTable, Place, Sighting
@@ -17,7 +17,7 @@ from agents.extractor.recurrence import unbroken_since
 from agents.extractor.relevance import Relevance, Seen
 from agents.models import Evidence, Extreme, LogPattern, Novelty
 from agents.redaction.masking import redact
-from agents.signatures.alarm import alarm_of, level_of
+from agents.signatures.alarm import level_of
 from agents.signatures.catalogue import SiteFiles, load_catalogue
 from agents.signatures.reading import Reading, read_record
 
@@ -35,6 +35,9 @@ _JOB_END_WEIGHT = 0.2
 _KEYWORD_WEIGHT = 0.3
 _ROUTINE_WEIGHT = 0.02
 _USUAL_ROUTINE = 0.2
+_BURST = 20
+_MOST_BURSTS, _BURSTS_A_FILE = 6, 2
+_LAST_LINES = 2
 _LASTING_FAULT = 0.6
 _EXTREMES_CHARACTERS = 4_000
 
@@ -47,6 +50,8 @@ class _Candidate:
     relevance: float
     score: float
     since: float | None = None
+    is_kept: bool = False
+    """However little it scores, there is room for it."""
 
 
 def rank(table: PatternTable, periods: Periods, focus: Focus, site_files: SiteFiles = ()) -> Evidence:
@@ -68,7 +73,7 @@ def rank(table: PatternTable, periods: Periods, focus: Focus, site_files: SiteFi
     candidates = [_candidate(seen, relevance, baseline) for seen in by_pattern.values()]
     for candidate in candidates:
         _follow_back(candidate, table, periods)
-    candidates += _routine_candidates(table, baseline, periods, focus)
+    candidates += _routine_candidates(table, baseline, periods, focus, relevance)
     end = relevance.job_end
     patterns = tuple(_within_budget(_varied(candidates), relevance, table))
     # A job names what it starts in routine lines, such as "Submitted application application_1_1".
@@ -89,7 +94,7 @@ def _candidate(seen: list[Seen], relevance: Relevance, baseline: Baseline) -> _C
     sightings = {each.place: each.sighting for each in seen}
     novelty, weight = baseline.novelty(shown.pattern_id, sightings), shown.reading.weight
     if end and end.pattern_id == shown.pattern_id:
-        return _Candidate(end, sightings, novelty, 1.0, max(weight, _JOB_END_WEIGHT))
+        return _Candidate(end, sightings, novelty, 1.0, max(weight, _JOB_END_WEIGHT), is_kept=True)
     if weight:
         shown = max(seen, key=lambda each: (round(relevance.of(each, novelty), 1), -(each.sighting.first or 0)))
     fit = relevance.of(shown, novelty)
@@ -107,19 +112,44 @@ def _follow_back(candidate: _Candidate, table: PatternTable, periods: Periods) -
             candidate.score = max(candidate.score, _LASTING_FAULT * shown.reading.weight)
 
 
-def _routine_candidates(table: PatternTable, baseline: Baseline, periods: Periods, focus: Focus) -> list[_Candidate]:
+def _routine_candidates(
+    table: PatternTable, baseline: Baseline, periods: Periods, focus: Focus, relevance: Relevance
+) -> list[_Candidate]:
     """Of the lines that raise no alarm, the new, rare ones near the failure give the best context."""
     candidates, calm = [], Reading(alarm=0)
+    lasts: defaultdict[str, dict[str, float | None]] = defaultdict(dict)
+    for (key, host), last in table.routine_last.items():
+        lasts[key][host] = last
     for key, (place, example, time) in table.routine.items():
-        sighting = Sighting(example, table.routine_counts[key] or 1, time, None)
+        sighting = Sighting(example, table.routine_counts[key] or 1, time, lasts[key].get(place[0]))
+        # The count is that of all hosts together.
+        others = {(host, ""): Sighting(b"", 0, None, last) for host, last in lasts[key].items() if host != place[0]}
         novelty = baseline.novelty(key, {place: sighting})
         minutes_away = abs(periods.anchor - time) / 60 if time else 0
         score = _ROUTINE_WEIGHT / (1 + minutes_away / 30) / math.pow(sighting.count, 0.25)
         if any(keyword.encode(errors="replace") in example.lower() for keyword in focus.keywords):
             score = _KEYWORD_WEIGHT
         score *= _USUAL_ROUTINE if novelty == "usual" else 1
-        candidates.append(_Candidate(Seen(key, place, sighting, calm), {place: sighting}, novelty, 1.0, score))
-    return sorted(candidates, key=lambda candidate: -candidate.score)[:_MOST_ROUTINE]
+        candidates.append(
+            _Candidate(Seen(key, place, sighting, calm), {place: sighting, **others}, novelty, 1.0, score)
+        )
+    job_files = set(filter(relevance.is_job_file, {each.shown.place for each in candidates}))
+    own = sorted(
+        (each for each in candidates if each.shown.place in job_files), key=lambda each: each.shown.sighting.last or 0
+    )
+    for candidate in (*_bursts(candidates), *own[-_LAST_LINES:]):
+        candidate.is_kept = True
+    candidates.sort(key=lambda candidate: -candidate.score)
+    return [each for number, each in enumerate(candidates) if number < _MOST_ROUTINE or each.is_kept]
+
+
+def _bursts(candidates: Sequence[_Candidate]) -> list[_Candidate]:
+    """A calm line tells by its number, as when one client opens hundreds of connections."""
+    many = [each for each in candidates if each.shown.sighting.count >= _BURST and each.novelty != "usual"]
+    by_file: defaultdict[Place, list[_Candidate]] = defaultdict(list)
+    for each in sorted(many, key=lambda each: (each.novelty != "surging", -each.shown.sighting.count)):
+        by_file[each.shown.place].append(each)
+    return [each[turn] for turn in range(_BURSTS_A_FILE) for each in by_file.values() if each[turn:]][:_MOST_BURSTS]
 
 
 def _varied(candidates: list[_Candidate]) -> list[_Candidate]:
@@ -135,15 +165,19 @@ def _varied(candidates: list[_Candidate]) -> list[_Candidate]:
 
 def _within_budget(candidates: list[_Candidate], relevance: Relevance, table: PatternTable) -> Iterator[LogPattern]:
     room, room_for_extremes = EVIDENCE_CHARACTERS, _EXTREMES_CHARACTERS
-    for candidate in candidates[:MOST_PATTERNS]:
+    kept = [each for each in candidates if each.is_kept]
+    reserved, places = sum(map(_least_room, kept)), MOST_PATTERNS - len(kept)
+    for candidate in candidates:
         reading = candidate.shown.reading
-        if room < 3 * _RECORD_HEADING:
-            return
+        if candidate.is_kept:
+            reserved -= _least_room(candidate)
+        elif (places := places - 1) < 0 or room - reserved < 3 * _RECORD_HEADING:
+            continue
         # Long records get shorter as the room runs out, so that more kinds of record fit.
         limit = max(_ROUTINE_RECORD, min(_TELLING_RECORD, room // 8) if reading.weight else 0)
         record = candidate.shown.sighting.example.decode(errors="replace")
         phrases = [match.text for match in reading.matches]
-        text = excerpt(redacted_record(record, phrases), phrases, min(limit, room - _RECORD_HEADING))
+        text = excerpt(redacted_record(record, phrases), phrases, min(limit, room - reserved - _RECORD_HEADING))
         room -= len(text) + _RECORD_HEADING
         shown = candidate.shown
         extremes = (
@@ -153,6 +187,11 @@ def _within_budget(candidates: list[_Candidate], relevance: Relevance, table: Pa
         )
         room_for_extremes -= sum(len(extreme.text) for extreme in extremes)
         yield _log_pattern(candidate, text, relevance.is_recovered(shown), extremes)
+
+
+def _least_room(candidate: _Candidate) -> int:
+    """Twice its length, since masking can lengthen it."""
+    return min(2 * len(candidate.shown.sighting.example), _ROUTINE_RECORD) + _RECORD_HEADING
 
 
 def _log_pattern(candidate: _Candidate, text: str, recovered: bool, extremes: tuple[Extreme, ...] = ()) -> LogPattern:
@@ -178,18 +217,3 @@ def _log_pattern(candidate: _Candidate, text: str, recovered: bool, extremes: tu
 
 def _moment(time: float | None) -> datetime | None:
     return None if time is None else datetime.fromtimestamp(time, UTC)
-
-
-def as_found(table: PatternTable, phrases: tuple[str, ...], most: int) -> tuple[LogPattern, ...]:
-    """A search's results in the order found, with the loudest kept if there are too many."""
-    found = [
-        (key, place, each, each.example.decode(errors="replace")) for (key, place), each in table.sightings.items()
-    ]
-    loudest = {id(entry) for entry in sorted(found, key=lambda entry: -alarm_of(entry[3]))[:most]}
-    patterns = []
-    for key, place, sighting, text in (entry for entry in found if id(entry) in loudest):
-        shown, text = Seen(key, place, sighting, Reading(alarm=0)), redacted_record(text, phrases)
-        spelt = as_spelt(text, phrases)
-        candidate = _Candidate(shown, {place: sighting}, "unknown", 1.0, 0)
-        patterns.append(_log_pattern(candidate, excerpt(text, spelt, _ROUTINE_RECORD), recovered=False))
-    return tuple(patterns)

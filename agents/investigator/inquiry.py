@@ -31,8 +31,8 @@ class Inquiry(Generic[Shape]):
         self._purpose = purpose
         self._shape = shape
         self._tools = tools
-        self._casework = log_search
-        self._meter = model_budget
+        self._log_search = log_search
+        self._budget = model_budget
         self._rounds = 0
         self.cut_short_by: str | None = None
         """The cap that made it conclude early."""
@@ -44,13 +44,13 @@ class Inquiry(Generic[Shape]):
             self._rounds += 1
             # The tools stay in the request, since changing them would void the model's earlier thinking.
             ending = f"\n{_CONCLUDE}" if self.cut_short_by else ""
-            reply = await self._meter.send(self._conversation, self._purpose, text + ending, results)
+            reply = await self._budget.send(self._conversation, self._purpose, text + ending, results)
             if reply.stop != "tools":
                 return parsed(reply, self._shape)
             if self.cut_short_by:
                 raise NoAnswerError(f"It had not concluded by {self.cut_short_by}.")
             text, results = "", await self._run(reply.tool_calls)
-            self.cut_short_by = await self._meter.cap_within(2, sum(len(result.text) for result in results))
+            self.cut_short_by = await self._budget.cap_within(2, sum(len(result.text) for result in results))
             if self._rounds >= MOST_ROUNDS - 1:
                 self.cut_short_by = self.cut_short_by or f"the cap of {MOST_ROUNDS} rounds"
 
@@ -59,7 +59,9 @@ class Inquiry(Generic[Shape]):
             if number >= _CALLS_A_ROUND:
                 return ToolResult(call_id=call.id, text="Too many calls in one turn.", is_error=True)
             try:
-                return await asyncio.wait_for(run_tool(self._tools, self._casework, call), self._meter.seconds_left / 2)
+                return await asyncio.wait_for(
+                    run_tool(self._tools, self._log_search, call), self._budget.seconds_left / 2
+                )
             except TimeoutError:
                 return ToolResult(call_id=call.id, text="The tool ran out of time.", is_error=True)
 

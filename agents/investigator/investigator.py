@@ -12,8 +12,9 @@ from agents.investigator.conclusion import GUESS_CAP, Conclusion, ConclusionWith
 from agents.investigator.fix_choice import choice_of, describe_offers
 from agents.investigator.inquiry import Inquiry
 from agents.investigator.log_search import LogSearch
+from agents.investigator.log_tools import LOG_TOOLS
 from agents.investigator.risk import with_risks_marked
-from agents.investigator.tools import TOOLS, Tool
+from agents.investigator.tools import Tool
 from agents.models import ErrorClass, Finding, Rival
 from agents.models.acting import Offer
 from agents.ports import LanguageModel
@@ -33,7 +34,7 @@ class Review(BaseModel):
 class Investigator:
     model: LanguageModel
     reviewer: LanguageModel
-    tools: Sequence[Tool] = TOOLS
+    tools: Sequence[Tool] = LOG_TOOLS
     offers: Mapping[str, Offer] = field(default_factory=dict)
 
     async def investigate(self, log_search: LogSearch, first: Finding, model_budget: ModelBudget) -> Finding:
@@ -71,7 +72,7 @@ class Investigator:
             review = await model_budget.ask(
                 self.reviewer,
                 "review",
-                f"{describe_report(case)}\n{tagged('finding', describe_finding(finding))}",
+                f"{describe_report(case)}\n{tagged('finding', describe_finding(finding, log_search.records))}",
                 Review,
             )
         except NoAnswerError as error:

@@ -1,7 +1,6 @@
 """The lineage walks as a tool for the model, where the ticket names something in the lineage."""
 
 import time
-from collections.abc import Iterator
 
 from pydantic import BaseModel, Field
 
@@ -9,11 +8,12 @@ from agents.comparer.lineage.naming import subject_of
 from agents.comparer.lineage.reader import LineageReader
 from agents.investigator.log_search import LogSearch
 from agents.investigator.tools import Tool, ToolError
-from agents.models import Comparison, Incident, ToolSpec
-from agents.prompts import describe_record, tagged
+from agents.models import Incident, ToolSpec
+from agents.prompts import describe_comparison, describe_record
+from agents.prompts.citable import records_of
+from agents.prompts.comparisons import trimmed
 
 _SECONDS = 5
-_MOST_EXPOSURES = 20
 
 
 class TraceLineage(BaseModel):
@@ -26,12 +26,9 @@ def lineage_tool(reader: LineageReader) -> Tool:
             raise ToolError("The lineage has nothing by that name.")
         if not (found := await reader.trace(subject, log_search.anchor.timestamp(), time.monotonic() + _SECONDS)):
             return "No run is known of any job upstream of it."
-        proofs = [record for one in found for each in one.differences[:2] for record in (each.tonight, each.before)]
-        records = {
-            each.id: log_search.records.setdefault(each.id, each) for each in (*proofs, found[0].last_record) if each
-        }
-        summary = tagged("lineage", "\n".join(line for each in found for line in _lines(each)))
-        return "\n".join([summary, *map(describe_record, records.values())])
+        records = log_search.records.add_all(record for each in found for record in records_of(trimmed(each)))
+        summaries = (describe_comparison(each, log_search.records) for each in found)
+        return "\n".join([*summaries, *map(describe_record, records)])
 
     purpose = "Walk upstream to the first run that differs from its good ones, and list what is hit downstream of that."
 
@@ -39,13 +36,3 @@ def lineage_tool(reader: LineageReader) -> Tool:
         return any(each.reader == reader.name for each in log_search.evidence().comparisons)
 
     return Tool(ToolSpec("trace_lineage", purpose, TraceLineage), trace, is_offered)
-
-
-def _lines(comparison: Comparison) -> Iterator[str]:
-    yield from (each.summary for each in comparison.differences)
-    if not comparison.differences:
-        yield f"No difference in {comparison.compared}, against {comparison.good_runs} good runs."
-    if comparison.gap:
-        yield f"Only a part was read: {comparison.gap}."
-    if comparison.impact and comparison.impact.services:
-        yield f"Downstream: {', '.join(each.name for each in comparison.impact.services[:_MOST_EXPOSURES])}"

@@ -4,23 +4,22 @@ A look names a host, never a path, and reaches only what a configured source cov
 """
 
 import asyncio
-import hashlib
 import re
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta
 from functools import partial
 
-from agents.classifier.anomalies import anomalies_in, record_of
 from agents.common.focus import Focus
 from agents.common.host_names import hosts_named, same_host, short_name
 from agents.extractor.extractor import Extractor, known_hosts
 from agents.extractor.patterns import PatternTable
 from agents.extractor.periods import Periods
-from agents.extractor.ranking import as_found, rank
+from agents.extractor.ranking import rank
 from agents.extractor.scanning import Task
-from agents.extractor.searching import around, with_words
+from agents.extractor.searching import around, as_found, last_lines, latest, with_words
+from agents.extractor.templates import pattern_id
 from agents.models import (
     ConfigurationItem,
     Evidence,
@@ -33,11 +32,14 @@ from agents.models import (
     Window,
 )
 from agents.ports import Cmdb, LogSource, UpstreamError, Workers
+from agents.prompts.citable import CitableRecords
+from agents.redaction.masking import redact
+from agents.signatures.catalogue import SiteFiles
 from agents.specialists.panel import Panel, Signals, entities_of
 
 MOST_FOUND = 12
 _MOST_AROUND = 17
-_FURTHEST = timedelta(days=7)
+LONGEST_WHOLE = 8_000
 _NEARBY = timedelta(minutes=10)
 
 
@@ -45,6 +47,9 @@ _NEARBY = timedelta(minutes=10)
 class Look:
     records: tuple[LogPattern, ...]
     outcomes: tuple[SourceOutcome, ...]
+    left_out: int = 0
+    """How many more patterns there were."""
+    other_files: tuple[str, ...] = ()
 
 
 class LogSearch:
@@ -54,9 +59,7 @@ class LogSearch:
         self._extractor = extractor
         self._may_roam = may_roam
         self._evidence = report.evidence or Evidence()
-        measured = map(record_of, anomalies_in(self._evidence))
-        self.records = {record.id: record for record in (*self._evidence.patterns, *measured)}
-        """Every record that may be cited."""
+        self.records = CitableRecords(report)
         self._outcomes = {(outcome.source, outcome.host): outcome for outcome in self._evidence.outcomes}
         self._signals: dict[tuple[str, ...], tuple[Signals, Signals]] = {}
 
@@ -67,6 +70,17 @@ class LogSearch:
     @property
     def sources(self) -> Sequence[LogSource]:
         return self._extractor.sources
+
+    @property
+    def site_files(self) -> SiteFiles:
+        return self._extractor.site_files
+
+    def has_signals(self, kind: str) -> bool:
+        """Whether a source gave metrics, or traces, or may yet for another name."""
+        outcomes = self._evidence.signal_outcomes
+        return bool(self._extractor.signal_sources) and any(
+            kind in each.host and each.status != "failed" for each in outcomes
+        )
 
     @property
     def window(self) -> Window:
@@ -90,9 +104,7 @@ class LogSearch:
 
     async def target(self, name: str) -> Target | None:
         """None unless a source covers it. People say worker-07 for cdp-worker-07, which does if only one host fits."""
-        targets = self.report.targets
-        known = [*self.targets_read, *(targets.neighbours if targets else ())]
-        known += [Target(name=host) for host in await known_hosts(self._extractor.sources)]
+        known = await self._known()
         exact = [each for each in known if same_host(each.name, name)]
         alike = [each for each in known if short_name(each.name).endswith(f"-{name.lower()}")]
         found = exact or (alike if len({short_name(each.name) for each in alike}) == 1 else [Target(name=name)])
@@ -103,7 +115,7 @@ class LogSearch:
             with suppress(UpstreamError):
                 items = await self.cmdb.find_items([target.name])
         target = Target(name=target.name, address=items[0].address) if items else target
-        if not (self._may_roam or self._is_named(target) or await self._is_neighbour(items)):
+        if not (self._may_roam or self._named([target]) or await self._is_neighbour(items)):
             raise UpstreamError(
                 "forbidden",
                 f"Nothing ties {target.name} to this incident, so I read it only for someone who is named in "
@@ -111,16 +123,27 @@ class LogSearch:
             )
         return target
 
-    def _is_named(self, target: Target) -> bool:
+    async def readable(self) -> list[Target]:
+        """Those that `target` gives without asking the CMDB. A host with no tie is not even named."""
+        targets = [each for each in await self._known() if self._extractor.sources_for(each)]
+        return targets if self._may_roam else self._named(targets)
+
+    async def _known(self) -> list[Target]:
+        targets = self.report.targets
+        listed = (Target(name=host) for host in await known_hosts(self._extractor.sources))
+        return [*self.targets_read, *(targets.neighbours if targets else ()), *listed]
+
+    def _named(self, among: Sequence[Target]) -> list[Target]:
         """By the ticket, by the CMDB's neighbours, or by a record that was read for the incident."""
-        incident, targets = self.report.incident, self.report.targets or Targets()
-        if target in self.targets_read:
-            return True
+        incident, targets, read = self.report.incident, self.report.targets or Targets(), self.targets_read
         texts = [incident.ci, incident.short_description, incident.description]
         texts += [each.name for each in (*targets.hosts, *targets.neighbours)]
         texts += [each.host for each in self._outcomes.values()]
         texts += [f"{record.host} {record.text}" for record in self.records.values()]
-        return bool(hosts_named("\n".join(texts), [name for name in (target.name, target.address) if name]))
+        named = set(
+            hosts_named("\n".join(texts), [name for each in among for name in (each.name, each.address) if name])
+        )
+        return [each for each in among if each in read or each.name in named or each.address in named]
 
     async def _is_neighbour(self, items: Sequence[ConfigurationItem]) -> bool:
         if not (self.cmdb and items):
@@ -140,35 +163,43 @@ class LogSearch:
             )
         try:
             time = datetime.fromisoformat(text.strip().removesuffix("UTC").strip())
-            time = time if time.tzinfo else time.replace(tzinfo=UTC)
-            return time if abs(time - self.anchor) <= _FURTHEST else None
+            return time.astimezone(UTC) if time.tzinfo else time.replace(tzinfo=UTC)
         except (ValueError, OverflowError):
             return None
 
     async def search(self, targets: Sequence[Target], words: Sequence[str] = (), window: Window | None = None) -> Look:
         """With no words, the most telling records."""
-        window, wanted, workers = (
-            window or self.window,
-            tuple(word[:100] for word in words[:6]),
-            self._extractor.workers,
-        )
+        wanted = tuple(word[:100] for word in words[:6])
         task = partial(with_words, words=wanted) if wanted else None
-        table, periods, outcomes = await self._fetch(targets, window, wanted, task)
+        table, periods, outcomes = await self._fetch(targets, window or self.window, wanted, task)
         if wanted:
-            return self._remember(await workers.run(as_found, table, wanted, MOST_FOUND), outcomes)
-        ranked = await workers.run(rank, table, periods, Focus(), self._extractor.site_files)
-        return self._remember(ranked.patterns[:MOST_FOUND], outcomes)
+            found = await self.workers.run(as_found, table, wanted, MOST_FOUND)
+        else:
+            found = (await self.workers.run(rank, table, periods, Focus(), self.site_files)).patterns[:MOST_FOUND]
+        kinds = len(table.sightings) if wanted else len({key for key, _ in table.sightings} | table.routine.keys())
+        return self._remember(found, outcomes, kinds - len(found))
 
-    async def around(self, record: LogPattern) -> Look:
+    async def around(self, record: LogPattern, is_alone: bool = False) -> Look:
+        """Alone, it is read whole."""
         holders = (each.target for each in self._outcomes.values() if record.host in each.log_hosts)
         targets = [target for target in holders if target and self._extractor.sources_for(target)][:1]
         seen = record.first_seen
         window = Window(start=seen - _NEARBY, end=seen + _NEARBY) if seen else self.window
-        # Redaction and cutting change a record, but not what comes before the first of either.
-        opening = re.split(r"\[REDACTED\]| ?…|\n", record.text, maxsplit=1)[0][:200]
-        task = partial(around, path_ending=record.path.rpartition("[REDACTED]")[2], opening=opening)
+        task = partial(around, record=record, each_side=0) if is_alone else partial(around, record=record)
         table, _, outcomes = await self._fetch(targets, window, (), task)
-        return self._remember(await self._extractor.workers.run(as_found, table, (), _MOST_AROUND), outcomes)
+        shown = (1, LONGEST_WHOLE) if is_alone else (_MOST_AROUND,)
+        return self._remember(await self.workers.run(as_found, table, (), *shown), outcomes)
+
+    async def last_lines(self, target: Target, path_part: str = "", until: datetime | None = None) -> Look:
+        """A log that fell silent long before is followed back for a day."""
+        end, task = until or self.window.end, partial(last_lines, path_part=path_part)
+        for reach in (timedelta(hours=1), timedelta(days=1)):
+            table, _, outcomes = await self._fetch([target], Window(start=end and end - reach, end=end), (), task)
+            if table.sightings or end is None:
+                break
+        found = await self.workers.run(latest, table)
+        files = {redact(path) for _, (_, path) in table.sightings} - {each.path for each in found}
+        return replace(self._remember(found, outcomes), other_files=tuple(sorted(files)))
 
     async def signals(self, entity: str) -> tuple[Signals, Signals]:
         """The metrics and traces of the incident's window, with this entity's among them, and those of the baseline."""
@@ -196,16 +227,17 @@ class LogSearch:
             table.merge(result.table)
         return table, periods, [result.outcome for result in results]
 
-    def _remember(self, found: Sequence[LogPattern], outcomes: list[SourceOutcome]) -> Look:
-        records = []
-        for record in found:
-            # An id names a pattern, and this may be another record of one that is already cited.
-            if (known := self.records.get(record.id)) and (known.text, known.host) != (record.text, record.host):
-                own = hashlib.blake2b(f"{record.host}{record.text}".encode(), digest_size=5).hexdigest()
-                record = record.model_copy(update={"id": own})
-            records.append(self.records.setdefault(record.id, record))
+    def _remember(self, found: Sequence[LogPattern], outcomes: list[SourceOutcome], left_out: int = 0) -> Look:
+        records = self.records.add_all(map(self._with_history, found))
         for outcome in outcomes:
             earlier = self._outcomes.get((outcome.source, outcome.host))
             if earlier is None or (earlier.status == "failed" and outcome.lines):
                 self._outcomes[outcome.source, outcome.host] = outcome
-        return Look(tuple(records), tuple(outcomes))
+        return Look(tuple(records), tuple(outcomes), left_out)
+
+    def _with_history(self, record: LogPattern) -> LogPattern:
+        """A search reads no baseline, but the first reading may have met the pattern."""
+        key = pattern_id(record.text.encode(errors="replace"))
+        known = self._evidence.pattern(key)
+        novelty = "usual" if key in self._evidence.usual_ids else known.novelty if known else "unknown"
+        return record.model_copy(update={"novelty": novelty}) if record.novelty == "unknown" else record

@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 from agents.classifier.anomalies import measurement
 from agents.common.host_names import same_host
 from agents.investigator.log_search import LogSearch
-from agents.investigator.tools import Tool
+from agents.investigator.tools import Tool, capped
 from agents.models import ToolSpec
 from agents.prompts import describe_outcome, describe_record, tagged
 from agents.specialists.panel import Signals
@@ -55,21 +55,24 @@ async def _query_traces(log_search: LogSearch, arguments: QueryTraces) -> str:
 
 def _citable(log_search: LogSearch, entity: str, source: str, text: str) -> str:
     record = measurement(entity, source, text)
-    return describe_record(log_search.records.setdefault(record.id, record))
+    return describe_record(log_search.records.add(record))
 
 
 def _nothing(signals: Signals, title: str, names: Iterable[str]) -> str:
-    listed = ", ".join(list(dict.fromkeys(names))[:_MOST_NAMES]) or "none"
+    listed = ", ".join(capped(list(dict.fromkeys(names)), _MOST_NAMES)) or "none"
     sources = tagged("sources", "\n".join([*map(describe_outcome, signals.outcomes), f"{title}: {listed}"]))
     return f"{sources}\nNothing was found by that name."
 
 
 SIGNAL_TOOLS = (
     Tool(
-        ToolSpec("query_metrics", "One host's or service's metrics around the incident.", QueryMetrics), _query_metrics
+        ToolSpec("query_metrics", "One host's or service's metrics around the incident.", QueryMetrics),
+        _query_metrics,
+        lambda log_search: log_search.has_signals("metrics"),
     ),
     Tool(
         ToolSpec("query_traces", "One service's calls and operations, timed against the baseline.", QueryTraces),
         _query_traces,
+        lambda log_search: log_search.has_signals("traces"),
     ),
 )

@@ -12,7 +12,7 @@ from agents.comparer.spark.comparison import READER
 from agents.comparer.spark.details import details_of
 from agents.comparer.spark.reader import SparkReader
 from agents.investigator.log_search import LogSearch
-from agents.investigator.tools import Tool
+from agents.investigator.tools import Tool, capped
 from agents.models import ToolSpec
 from agents.prompts import describe_record, tagged
 from agents.redaction.masking import redact
@@ -36,14 +36,14 @@ def spark_tool(spark: SparkReader) -> Tool:
         reader, jobs, evidence = replace(spark, sources=log_search.sources), _jobs(log_search), log_search.evidence()
         async with reader.listing(log_search.anchor.timestamp(), evidence.with_event_logs) as listed:
             runs = sorted((each for each in listed if job_name(each.name) in jobs), key=lambda each: each.is_baseline)
-            known = ", ".join(f"{each.id} ({each.name})" for each in runs[:_MOST_RUNS])
+            known = ", ".join(capped([f"{each.id} ({each.name})" for each in runs], _MOST_RUNS))
             listing = tagged("sources", redact(f"Runs, the latest first: {known}"))
             found = (each for each in runs if arguments.application in (each.id, each.name, job_name(each.name)))
             if (chosen := next(found, None)) is None:
                 return f"{listing}\nNo run has that id or name."
             application = await reader.read(chosen, time.monotonic() + _SECONDS)
         proofs: list[Proof] = await log_search.workers.run(details_of, application, arguments.part)
-        records = (log_search.records.setdefault(proof.record.id, proof.record) for proof in proofs)
+        records = log_search.records.add_all(proof.record for proof in proofs)
         return "\n".join([listing, *map(describe_record, records)])
 
     spec = ToolSpec("read_spark_run", "One part of a Spark run's event log, in figures.", ReadSparkRun)

@@ -4,10 +4,12 @@ from collections.abc import Sequence
 from functools import cache
 from importlib import resources
 
-from agents.classifier.anomalies import record_of
+from agents.classifier.anomalies import anomalies_in, record_of
 from agents.models import (
     Change,
     Citation,
+    Comparison,
+    Evidence,
     Finding,
     Incident,
     LogPattern,
@@ -16,7 +18,11 @@ from agents.models import (
     SourceOutcome,
     SpecialistFinding,
 )
+from agents.prompts.citable import CitableRecords, citations_of, records_of
+from agents.prompts.comparisons import lines_of, stamp, trimmed
 
+_MOST_HOSTS = 6
+_MOST_COMPARISONS = 6
 _LONGEST_TICKET = 3_000
 _MOST_NEIGHBOURS = 30
 _REMEDY_OUTCOMES = {
@@ -46,24 +52,40 @@ def describe_ticket(incident: Incident) -> str:
 
 
 def describe_record(record: LogPattern) -> str:
-    time = f"{record.first_seen:%H:%M:%S}" if record.first_seen else "unknown"
-    attributes = f"id={record.id} host={record.host} file={record.path[-48:]} utc={time}"
+    first, last, hosts = record.first_seen, record.last_seen, record.hosts
+    attributes = (
+        f"id={record.id} host={record.host} file={record.path[-64:]} utc={stamp(first) if first else 'unknown'}"
+    )
     attributes += f" count={record.count}" if record.count > 1 else ""
+    attributes += f" last={stamp(last)}" if last and last != first else ""
+    if len(hosts) > 1:
+        more = f",+{len(hosts) - _MOST_HOSTS}" if hosts[_MOST_HOSTS:] else ""
+        attributes += f" hosts={','.join(hosts[:_MOST_HOSTS])}{more}"
     attributes += f" history={record.novelty}" if record.novelty != "unknown" else ""
-    attributes += f" repeating_since={record.since:%Y-%m-%dT%H:%M}" if record.since else ""
+    attributes += f" repeating_since={stamp(record.since)}" if record.since else ""
     ranges = (
         f"\n[a number in it ran from {each.low:.12g} to {each.high:.12g}] {each.text}" for each in record.extremes
     )
     return tagged("record", record.text + "".join(ranges), attributes)
 
 
-def describe_finding(finding: Finding) -> str:
+def describe_comparison(comparison: Comparison, records: CitableRecords) -> str:
+    """Its records are named by id, and are the caller's to show."""
+    return tagged("comparison", "\n".join(lines_of(comparison, records)))
+
+
+def describe_finding(finding: Finding, records: CitableRecords) -> str:
+    def ids(citations: Sequence[Citation]) -> str:
+        return ", ".join(dict.fromkeys(records.id_of(citation.record) for citation in citations))
+
     lines = [
         f"class: {finding.error_class} (confidence {finding.confidence:.2f})",
         f"culprit: {finding.culprit or 'none'}",
         f"{finding.label}: {finding.explanation}",
-        f"records: {_ids(finding.citations) or 'none'}",
-        *(f"because: {link.claim} [{_ids(link.citations)}]" for link in finding.chain),
+        f"rerun: {finding.rerun}",
+        f"records: {ids(finding.citations) or 'none'}",
+        *(f"because: {link.claim} [{ids(link.citations)}]" for link in finding.chain),
+        *(f"doubt: {doubt}" for doubt in finding.doubts),
         *(f"rival: {rival.error_class}, {rival.label}" for rival in finding.rivals),
         *(f"suspect: {each.name}, {each.error_class}, {each.score:.2f}" for each in finding.suspects),
     ]
@@ -82,45 +104,51 @@ def describe_memory(memory: Memory) -> str:
 
 
 def describe_specialist(finding: SpecialistFinding) -> str:
-    """What it found is given as records, so that it can be cited."""
+    """What it found is named by id, so that it can be cited."""
     lines = [f"examined: {finding.examined}" if finding.examined else "It had no data."]
     lines += [
         f"{record_of(each).id}: {each.kind} on {each.entity}, strength {each.strength:.2f}"
         + (f", explained by an anomaly of {each.follows}" if each.follows else "")
         for each in finding.anomalies
     ] or ["Nothing was abnormal."] * bool(finding.examined)
-    records = (describe_record(record_of(each)) for each in finding.anomalies)
-    return "\n".join([tagged("specialist", "\n".join(lines), f"name={finding.specialist}"), *records])
+    return tagged("specialist", "\n".join(lines), f"name={finding.specialist}")
 
 
 def describe_change(change: Change) -> str:
     return f"{change.number} on {change.ci}, {change.state}, began {change.began_at or 'unknown'}: {change.title[:150]}"
 
 
-def describe_case(report: Report) -> str:
-    """All but the verdict."""
+def describe_report(report: Report, records: CitableRecords | None = None) -> str:
+    """Every id that it names is that of a record which it shows, once."""
+    records = CitableRecords(report) if records is None else records
     parts = [describe_ticket(report.incident), *(tagged("hint", hint.text) for hint in report.hints)]
     if evidence := report.evidence:
-        unread = [each.name for each in report.targets.neighbours[:_MOST_NEIGHBOURS]] if report.targets else []
-        unread = [name for name in unread if all(name != outcome.host for outcome in evidence.outcomes)]
-        lines = [
-            *map(describe_outcome, evidence.outcomes[:_MOST_NEIGHBOURS]),
-            *map(describe_outcome, evidence.signal_outcomes),
-            *(f"{name}: not read" for name in unread),
-        ]
-        parts += [tagged("sources", "\n".join(lines)), *map(describe_record, evidence.patterns)]
+        compared = sorted(evidence.comparisons, key=lambda each: not each.is_named)[:_MOST_COMPARISONS]
+        parts += [_describe_sources(report, evidence), *(describe_comparison(each, records) for each in compared)]
+        if left_out := len(evidence.comparisons) - len(compared):
+            parts.append(f"Comparisons not shown: {left_out}.")
         parts += map(describe_specialist, evidence.specialists)
+        shown = [record for each in compared for record in records_of(trimmed(each))]
+        shown += [*map(record_of, anomalies_in(evidence)), *(each.record for each in citations_of(report.finding))]
+        ids = dict.fromkeys(map(records.id_of, (*shown, *evidence.patterns)))
+        parts += (describe_record(records[key]) for key in ids)
     advice = [
         *(describe_memory(each.memory) for each in report.advice.precedents),
         *map(describe_change, report.advice.changes),
     ]
-    return "\n".join([*parts, tagged("advice", "\n".join(advice))] if advice else parts)
+    parts += [tagged("advice", "\n".join(advice))] if advice else []
+    parts += [tagged("verdict", describe_finding(report.finding, records))] if report.finding else []
+    return "\n".join(parts)
 
 
-def describe_report(report: Report) -> str:
-    verdict = [tagged("verdict", describe_finding(report.finding))] if report.finding else []
-    return "\n".join([describe_case(report), *verdict])
-
-
-def _ids(citations: Sequence[Citation]) -> str:
-    return ", ".join(citation.record.id for citation in citations)
+def _describe_sources(report: Report, evidence: Evidence) -> str:
+    neighbours = [each.name for each in report.targets.neighbours[:_MOST_NEIGHBOURS]] if report.targets else []
+    start, end = evidence.window.start, evidence.window.end
+    lines = [
+        f"window: {stamp(start) if start else 'the start of the logs'} to {stamp(end) if end else 'their end'}",
+        *map(describe_outcome, evidence.outcomes[:_MOST_NEIGHBOURS]),
+        *map(describe_outcome, evidence.signal_outcomes),
+        *(f"{name}: not read" for name in neighbours if all(name != each.host for each in evidence.outcomes)),
+        f"the job's ending: {evidence.job_ending}",
+    ]
+    return tagged("sources", "\n".join(lines))

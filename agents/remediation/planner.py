@@ -6,6 +6,7 @@ from typing import NamedTuple
 from agents.common.host_names import same_host
 from agents.models import Finding, ParameterValue, Report, Target
 from agents.models.acting import Chooser, Offer
+from agents.models.causes import RERUN_RULED_OUT
 
 
 class Candidate(NamedTuple):
@@ -32,6 +33,8 @@ def candidates(report: Report, offers: Mapping[str, Offer]) -> Iterator[Candidat
 
 
 def _is_for(offer: Offer, finding: Finding) -> bool:
+    if offer.is_rerun and finding.rerun in RERUN_RULED_OUT:
+        return False
     return offer.causes is None or finding.error_class in offer.causes
 
 

@@ -10,6 +10,7 @@ from pydantic import BeforeValidator, ConfigDict, Field
 from agents.models import Band, OperatingMode, ParameterValue, Priority, Rerun
 from agents.models.acting import Offer
 from agents.models.base import Value
+from agents.models.causes import RERUN_RULED_OUT
 
 ACKNOWLEDGE, WORK_NOTE = "acknowledge", "work_note"
 TICKET_ACTIONS = (ACKNOWLEDGE, WORK_NOTE)
@@ -100,6 +101,8 @@ def _why_forbidden(case: Case, fix: Offer | None) -> str:
         return "The ticket is with a group that ARIA does not serve."
     if fix is None:
         return ""
+    if fix.is_rerun and case.rerun in RERUN_RULED_OUT:
+        return f"The finding says that a rerun is {case.rerun.replace('_', ' ')}."
     if not is_named(case.target, fix.targets):
         return f"Its target is not among those allowed for {fix.name}."
     if not fix.allows(case.parameters):

@@ -44,6 +44,8 @@ _HEADINGS: dict[FixState, tuple[str, str]] = {
 _CAN_A_RERUN_HELP = {
     "may_help": "A rerun may help",
     "will_fail": "A rerun will likely fail again",
+    "not_needed": "No rerun is needed",
+    "harmful": "A rerun would do harm",
 }
 _PLEASE_CHECK = "ARIA will not send it again. Please check the platform, and say on the card whether it ran."
 

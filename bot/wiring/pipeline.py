@@ -14,9 +14,9 @@ from agents.extractor.scanning import Budget
 from agents.investigator.budget import Limits
 from agents.investigator.investigator import Investigator
 from agents.investigator.lineage_tool import lineage_tool
+from agents.investigator.log_tools import LOG_TOOLS
 from agents.investigator.signal_tools import SIGNAL_TOOLS
 from agents.investigator.spark_tool import spark_tool
-from agents.investigator.tools import TOOLS
 from agents.pipeline import Pipeline
 from agents.ports import Arguments, LogSource, Memories, Result, Runbooks, SignalSource, Workers
 from agents.reader.reader import Reader
@@ -98,7 +98,7 @@ def build_pipeline(
     spark = SparkReader(workers, sources, config.spark.event_log_hosts, event_logs)
     budget = Budget(round(config.scan.most_megabytes * (1 << 20)), config.scan.most_seconds)
     model = models.investigator
-    tools = (*TOOLS, *(SIGNAL_TOOLS if signal_sources else ()), *advice_tools(advisers), spark_tool(spark))
+    tools = (*LOG_TOOLS, *(SIGNAL_TOOLS if signal_sources else ()), *advice_tools(advisers), spark_tool(spark))
     tools += (lineage_tool(lineage),) if lineage else ()
     return Pipeline(
         Reader(sources, advisers.cmdb, models.reader),

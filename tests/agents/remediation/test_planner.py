@@ -29,6 +29,13 @@ def test_a_rerun_is_offered_only_when_it_may_help():
     assert proposed(rerun="will_fail") == proposed(rerun="unknown") == []
 
 
+@pytest.mark.parametrize("rerun", ["harmful", "not_needed"])
+def test_a_harmful_or_needless_rerun_is_not_offered_even_as_the_models_pick(rerun):
+    fix = choice_of(pick("rerun"), OFFERS)
+    assert proposed(rerun="unknown", fix=fix)
+    assert proposed(rerun=rerun, fix=fix) == []
+
+
 def test_a_run_id_is_offered_only_in_the_dag_where_a_source_placed_it():
     bare = Reference(kind="dag_run", value="manual__1")
     placed = Target.of(bare.model_copy(update={"within": "orders_daily"}))
