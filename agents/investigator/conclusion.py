@@ -6,19 +6,17 @@ from collections.abc import Collection, Sequence
 from pydantic import BaseModel, Field
 
 from agents.classifier.anomalies import anomalies_in, record_of
-from agents.classifier.weights import CEILING
+from agents.classifier.candidates import Features
+from agents.classifier.weights import Feature
 from agents.common.host_names import same_host, words_in
 from agents.extractor.excerpts import quote
 from agents.investigator.budget import NoAnswerError
 from agents.investigator.fix_choice import Pick
 from agents.investigator.log_search import LogSearch
 from agents.models import Anomaly, Citation, ErrorClass, Finding, Link, NextStep, Rerun, Risk, Rival
-from agents.models.finding import MEDIUM_CONFIDENCE
+from agents.prompts.citable import citations_of
 from agents.redaction.masking import redact
-from agents.signatures.alarm import alarm_of
 
-GUESS_CAP = 0.45
-_UNKNOWN_CAP = 0.3
 _URL = re.compile(r"\b(?:https?|ftp|slack|mailto):\S+|\bwww\.\S+", re.IGNORECASE)
 
 
@@ -27,13 +25,13 @@ class ChainLink(BaseModel):
     record_ids: list[str]
 
 
-class Hypothesis(BaseModel):
+class RivalCause(BaseModel):
     error_class: ErrorClass
     label: str
     record_ids: list[str]
 
 
-class Step(BaseModel):
+class ProposedStep(BaseModel):
     text: str
     risk: Risk
     command: str | None
@@ -45,11 +43,11 @@ class Conclusion(BaseModel):
     explanation: str
     culprit: str | None
     chain: list[ChainLink]
-    rivals: list[Hypothesis]
+    rivals: list[RivalCause]
     to_settle: str = Field(description="What would remove the remaining doubt, or empty.")
     confidence: float = Field(description="From 0 to 1.")
     rerun: Rerun
-    next_steps: list[Step]
+    next_steps: list[ProposedStep]
 
 
 class ConclusionWithFix(Conclusion):
@@ -63,15 +61,14 @@ def tamed(text: str, limit: int) -> str:
 
 def cite(record_ids: Sequence[str], log_search: LogSearch) -> tuple[Citation, ...]:
     """Code supplies the text, and ids that name nothing are dropped."""
-    first = log_search.report.finding
-    known = [*first.citations, first.symptom, *(rival.citation for rival in first.rivals)] if first else []
-    quoted = {citation.record.id: citation for citation in known if citation}
-    records = (log_search.records[key] for key in dict.fromkeys(record_ids) if key in log_search.records)
-    return tuple(quoted.get(record.id) or Citation(record=record, quote=quote(record.text)) for record in records)
+    records = log_search.records
+    quotes = {records.id_of(each.record): each.quote for each in reversed(citations_of(log_search.report.finding))}
+    cited = (records[key] for key in dict.fromkeys(record_ids) if key in records)
+    return tuple(Citation(record=record, quote=quotes.get(record.id) or quote(record.text)) for record in cited)
 
 
 def checked(answer: Conclusion, log_search: LogSearch, first: Finding) -> Finding:
-    """Raises `NoAnswerError` if no link of the chain rests on a real record."""
+    """Its confidence is still the model's own. Raises `NoAnswerError` if no link rests on a real record."""
     links = [
         Link(claim=tamed(each.claim, 240), citations=cite(each.record_ids, log_search)[:3]) for each in answer.chain[:6]
     ]
@@ -79,7 +76,6 @@ def checked(answer: Conclusion, log_search: LogSearch, first: Finding) -> Findin
     if not chain:
         raise NoAnswerError("The model cited no record that exists.")
     agrees = answer.error_class == first.error_class
-    confidence, doubts = _confidence(answer, links, log_search, first)
     citations = {citation.record.id: citation for link in chain for citation in link.citations}
     rivals = [
         Rival(
@@ -96,7 +92,7 @@ def checked(answer: Conclusion, log_search: LogSearch, first: Finding) -> Findin
         "error_class": answer.error_class,
         "label": tamed(answer.label, 80) or answer.error_class,
         "explanation": tamed(answer.explanation, 600),
-        "confidence": confidence,
+        "confidence": min(1.0, max(0.0, answer.confidence)),
         "culprit": _grounded(answer.culprit, log_search),
         "citations": tuple(citations.values())[:3],
         "chain": chain,
@@ -104,9 +100,9 @@ def checked(answer: Conclusion, log_search: LogSearch, first: Finding) -> Findin
         "chart": next((each.chart for each in _anomalies_cited(citations, log_search) if each.chart), None),
         "rivals": tuple(rivals) or kept.rivals,
         "to_settle": tamed(answer.to_settle, 300),
-        "rerun": answer.rerun,
+        "rerun": _rerun(answer, first),
         "next_steps": steps or kept.next_steps,
-        "doubts": tuple(doubts),
+        "doubts": (),
         "answered_by": "model",
     }
     return kept.model_copy(update=update)
@@ -116,27 +112,19 @@ def _anomalies_cited(record_ids: Collection[str], log_search: LogSearch) -> list
     return [each for each in anomalies_in(log_search.evidence()) if record_of(each).id in record_ids]
 
 
-def _confidence(
-    answer: Conclusion, links: list[Link], log_search: LogSearch, first: Finding
-) -> tuple[float, list[str]]:
-    confidence = min(_UNKNOWN_CAP if answer.error_class == "unknown" else CEILING, max(0.0, answer.confidence))
-    doubts = []
-    root = [citation.record for citation in links[0].citations]
-    signed = {citation.record.id for citation in first.citations} if answer.error_class == first.error_class else set()
-    measured = _anomalies_cited([record.id for record in root], log_search)
-    signed |= {record_of(each).id for each in measured if each.strength >= MEDIUM_CONFIDENCE}
-    is_telling = any(record.id in signed or (alarm_of(record.text) and record.novelty != "usual") for record in root)
-    if not root:
-        confidence = min(confidence, GUESS_CAP)
-        doubts.append("The model cited no real record for the root cause itself.")
-    elif not is_telling and answer.error_class != "none":
-        confidence = min(confidence, GUESS_CAP)
-        doubts.append("The lines cited for the cause are routine, or were logged before the incident too.")
-    cited = [key for link in answer.chain for key in link.record_ids]
-    if invented := len(set(cited) - log_search.records.keys()):
-        confidence -= 0.15
-        doubts.append(f"Dropped {invented} of the model's citations, which named no record.")
-    return confidence, doubts
+def flaws_of(answer: Conclusion, log_search: LogSearch) -> Features:
+    known = log_search.records.keys()
+    flaws = {Feature.NO_ROOT: ""} if known.isdisjoint(answer.chain[0].record_ids) else {}
+    if invented := len({key for link in answer.chain for key in link.record_ids} - known):
+        flaws[Feature.INVENTED] = str(invented)
+    return flaws
+
+
+def _rerun(answer: Conclusion, first: Finding) -> Rerun:
+    """The model cannot talk a rerun that code found harmful into one that may be proposed."""
+    if answer.error_class == "none":
+        return "not_needed"
+    return "harmful" if first.rerun == "harmful" else answer.rerun
 
 
 def _grounded(culprit: str | None, log_search: LogSearch) -> str | None:
@@ -151,7 +139,7 @@ def _grounded(culprit: str | None, log_search: LogSearch) -> str | None:
     return culprit if is_named else None
 
 
-def _step(step: Step, log_search: LogSearch) -> NextStep:
+def _step(step: ProposedStep, log_search: LogSearch) -> NextStep:
     command = redact(step.command or "").strip()
     hosts = [outcome.host for outcome in log_search.evidence().outcomes if outcome.status != "failed"]
     addresses = (re.sub(r"^\w+:/*|[:/?#].*", "", url, count=2) for url in _URL.findall(command))

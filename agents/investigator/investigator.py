@@ -1,33 +1,47 @@
 """The investigation and its review. A second call, with a fresh context, tries to refute a finding that is in doubt."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
+from agents.classifier.candidates import Features
 from agents.classifier.scorer import gaps_in, limited
-from agents.classifier.weights import MEDIUM_CAP
+from agents.classifier.weights import Feature
 from agents.investigator.budget import ModelBudget, NoAnswerError
-from agents.investigator.conclusion import GUESS_CAP, Conclusion, ConclusionWithFix, checked, cite, tamed
+from agents.investigator.conclusion import Conclusion, ConclusionWithFix, checked, cite, flaws_of, tamed
 from agents.investigator.fix_choice import choice_of, describe_offers
 from agents.investigator.inquiry import Inquiry
 from agents.investigator.log_search import LogSearch
 from agents.investigator.log_tools import LOG_TOOLS
 from agents.investigator.risk import with_risks_marked
+from agents.investigator.support import proof_of_calm, support_for
 from agents.investigator.tools import Tool
 from agents.models import ErrorClass, Finding, Rival
 from agents.models.acting import Offer
 from agents.ports import LanguageModel
 from agents.prompts import describe_finding, describe_report, tagged
-
-_WITHOUT_SIGNATURES_CAP = 0.8
+from agents.prompts.citable import citations_of
 
 
 class Review(BaseModel):
     holds: bool
     objection: str
-    record_ids: list[str]
+    record_ids: list[str] = Field(description="The records that prove the cause if it holds, or else your objection.")
     error_class: ErrorClass
+
+
+@dataclass(frozen=True)
+class _Draft:
+    finding: Finding
+    """With the model's own confidence."""
+    culprit: str | None
+    """As the model gave it, whether or not a record names it."""
+    features: Features
+    vouched_for: frozenset[str] = frozenset()
+
+    def having(self, features: Features, **fields: object) -> "_Draft":
+        return replace(self, finding=self.finding.model_copy(update=fields), features={**self.features, **features})
 
 
 @dataclass(frozen=True)
@@ -42,86 +56,81 @@ class Investigator:
         shape: type[Conclusion] = ConclusionWithFix if self.offers else Conclusion
         inquiry = Inquiry(self.model, "investigate", shape, self.tools, log_search, model_budget)
         case = [describe_report(log_search.report), *([describe_offers(self.offers)] if self.offers else [])]
-        finding = self._checked(await inquiry.answer("\n".join(case)), log_search, first)
-        is_in_doubt = finding.error_class != first.error_class or _allowing_for_gaps(finding, log_search).band != "high"
+        draft = await self._drafted(await inquiry.answer("\n".join(case)), log_search, first)
+        is_in_doubt = draft.finding.error_class != first.error_class or _scored(draft, first, log_search).band != "high"
         if is_in_doubt or log_search.report.incident.priority == "P1":
-            finding = await self._reviewed(finding, first, inquiry, log_search, model_budget)
-        if inquiry.cut_short_by:
-            finding = _doubted(
-                finding,
-                MEDIUM_CAP if finding.error_class != first.error_class else 1,
-                f"The model had to conclude early, at {inquiry.cut_short_by}.",
-            )
-        return with_risks_marked(_allowing_for_gaps(_beside_signatures(finding, first), log_search))
+            draft = await self._reviewed(draft, first, inquiry, log_search, model_budget)
+        if cap := inquiry.cut_short_by:
+            agrees = draft.finding.error_class == first.error_class
+            draft = draft.having({Feature.CUT_SHORT if agrees else Feature.CUT_SHORT_ALONE: cap})
+        return with_risks_marked(_beside_signatures(_scored(draft, first, log_search), first))
 
-    def _checked(self, answer: Conclusion, log_search: LogSearch, first: Finding) -> Finding:
+    async def _drafted(self, answer: Conclusion, log_search: LogSearch, first: Finding) -> _Draft:
         pick = answer.fix if isinstance(answer, ConclusionWithFix) else None
-        return checked(answer, log_search, first).model_copy(update={"fix": choice_of(pick, self.offers)})
+        finding = checked(answer, log_search, first).model_copy(update={"fix": choice_of(pick, self.offers)})
+        calm = await proof_of_calm(log_search) if answer.error_class == "none" else {}
+        return _Draft(finding, answer.culprit and tamed(answer.culprit, 80), {**flaws_of(answer, log_search), **calm})
 
     async def _reviewed(
         self,
-        finding: Finding,
+        draft: _Draft,
         first: Finding,
         inquiry: Inquiry[Conclusion],
         log_search: LogSearch,
         model_budget: ModelBudget,
-    ) -> Finding:
-        cited = [citation.record for link in finding.chain for citation in link.citations]
-        case = log_search.report.model_copy(update={"evidence": log_search.evidence(cited)})
+    ) -> _Draft:
+        cited = [citation.record for citation in citations_of(draft.finding)]
+        case = describe_report(
+            log_search.report.model_copy(update={"evidence": log_search.evidence(cited)}), log_search.records
+        )
+        said = describe_finding(draft.finding.model_copy(update={"culprit": draft.culprit}), log_search.records)
         try:
-            review = await model_budget.ask(
-                self.reviewer,
-                "review",
-                f"{describe_report(case)}\n{tagged('finding', describe_finding(finding, log_search.records))}",
-                Review,
-            )
+            review = await model_budget.ask(self.reviewer, "review", f"{case}\n{tagged('finding', said)}", Review)
         except NoAnswerError as error:
-            return _doubted(finding, 1, f"It was not reviewed. {error}").model_copy(update={"review": "failed"})
-        if review.holds:
-            return finding.model_copy(update={"review": "upheld"})
+            return draft.having({Feature.NOT_REVIEWED: str(error)}, review="failed")
         objection, citations = tamed(review.objection, 300), cite(review.record_ids, log_search)
-        sent_back = f"{review.error_class}: {objection} [{', '.join(each.record.id for each in citations)}]"
+        ids = [each.record.id for each in citations]
+        if review.holds:
+            return replace(draft.having({}, review="upheld"), vouched_for=frozenset(ids))
+        sent_back = tagged("objection", f"{review.error_class}: {objection} [{', '.join(ids)}]")
         try:
-            prompt = (
-                f"A reviewer objects. Weigh the objection, and answer again in full.\n{tagged('objection', sent_back)}"
+            answer = await inquiry.answer(
+                f"A reviewer objects. Weigh the objection, and answer again in full.\n{sent_back}"
             )
-            revised = self._checked(await inquiry.answer(prompt), log_search, first)
+            revised = await self._drafted(answer, log_search, first)
         except NoAnswerError:
-            revised = finding
-        if revised.error_class == review.error_class != finding.error_class:
-            return revised.model_copy(update={"review": "revised"})
+            revised = draft
+        if _has_yielded(draft.finding, revised.finding, review.error_class, ids):
+            return replace(revised.having({}, review="revised"), vouched_for=frozenset(ids))
         rival = Rival(
             error_class=review.error_class, label="The reviewer's reading", citation=next(iter(citations), None)
         )
-        update = {
-            "review": "disputed",
-            "confidence": min(revised.confidence, MEDIUM_CAP if not citations else GUESS_CAP + 0.1),
-            "dissent": (f"The reviewer disagrees ({review.error_class}): {objection}",),
-            "rivals": (rival, *revised.rivals) if rival.error_class != revised.error_class else revised.rivals,
-        }
-        return revised.model_copy(update=update)
+        rivals = revised.finding.rivals
+        return revised.having(
+            {Feature.REFUTED if citations else Feature.DISPUTED: ""},
+            review="disputed",
+            dissent=(f"The reviewer disagrees ({review.error_class}): {objection}",),
+            rivals=(rival, *rivals) if rival.error_class != revised.finding.error_class else rivals,
+        )
+
+
+def _has_yielded(before: Finding, after: Finding, error_class: ErrorClass, record_ids: Sequence[str]) -> bool:
+    """To the reviewer's class or, where that was not at issue, to the reviewer's records for the root cause."""
+    old, new = ({citation.record.id for citation in each.chain[0].citations} for each in (before, after))
+    return after.error_class == error_class and (before.error_class != error_class or bool((new - old) & {*record_ids}))
+
+
+def _scored(draft: _Draft, first: Finding, log_search: LogSearch) -> Finding:
+    support = support_for(draft.finding, first, log_search, draft.vouched_for)
+    features = {**support, **draft.features, **gaps_in(log_search.evidence())}
+    confidence, doubts = limited(draft.finding.confidence, features)
+    return draft.finding.model_copy(update={"confidence": confidence, "doubts": doubts})
 
 
 def _beside_signatures(finding: Finding, first: Finding) -> Finding:
-    """The model alone reaches high confidence only after a review, and never against a verdict that holds water."""
-    if finding.error_class == first.error_class:
+    if first.error_class in (finding.error_class, "unknown"):
         return finding
-    is_contradiction = first.error_class != "unknown" and first.band != "low"
-    is_confirmed = finding.review in ("upheld", "revised") and not is_contradiction
-    update: dict[str, object] = {
-        "confidence": min(finding.confidence, _WITHOUT_SIGNATURES_CAP if is_confirmed else MEDIUM_CAP)
-    }
-    if first.error_class != "unknown":
-        rival = Rival(error_class=first.error_class, label=first.label, citation=next(iter(first.citations), None))
-        said = f"The signatures disagree ({first.error_class}, {first.band} confidence): {first.label}."
-        update |= {"dissent": (said, *finding.dissent), "rivals": (rival, *finding.rivals)}
-    return finding.model_copy(update=update)
-
-
-def _doubted(finding: Finding, cap: float, doubt: str) -> Finding:
-    return finding.model_copy(update={"confidence": min(finding.confidence, cap), "doubts": (*finding.doubts, doubt)})
-
-
-def _allowing_for_gaps(finding: Finding, log_search: LogSearch) -> Finding:
-    confidence, doubts = limited(finding.confidence, gaps_in(log_search.evidence()))
-    return finding.model_copy(update={"confidence": confidence, "doubts": (*finding.doubts, *doubts)})
+    rival = Rival(error_class=first.error_class, label=first.label, citation=next(iter(first.citations), None))
+    said = f"The signatures disagree ({first.error_class}, {first.band} confidence): {first.label}."
+    rivals = (each for each in finding.rivals if each.error_class != first.error_class)
+    return finding.model_copy(update={"dissent": (said, *finding.dissent), "rivals": (rival, *rivals)})

@@ -21,6 +21,7 @@ from agents.models import (
 from agents.prompts.citable import CitableRecords, citations_of, records_of
 from agents.prompts.comparisons import lines_of, stamp, trimmed
 
+_REFERENCES = {"investigate": ("records", "classes"), "review": ("records", "classes"), "answer": ("records",)}
 _MOST_HOSTS = 6
 _MOST_COMPARISONS = 6
 _LONGEST_TICKET = 3_000
@@ -35,7 +36,7 @@ _REMEDY_OUTCOMES = {
 @cache
 def instructions(name: str) -> str:
     folder = resources.files("agents.prompts")
-    parts = ("ground_rules", name, *(["classes"] if name in ("investigate", "review") else []))
+    parts = ("ground_rules", name, *_REFERENCES.get(name, ()))
     return "\n".join(folder.joinpath(f"{part}.md").read_text("utf-8") for part in parts)
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from datetime import datetime
 
+from agents.common.wording import counted
 from agents.models import Comparison, Difference
 from agents.prompts.citable import CitableRecords
 
@@ -31,11 +32,11 @@ def lines_of(comparison: Comparison, records: CitableRecords) -> Iterator[str]:
         yield f"Lineage: {' -> '.join(comparison.path)}"
     if comparison.last_record:
         yield f"Its last record: {records.id_of(comparison.last_record)}"
-    if not comparison.good_runs:
-        yield "There is no earlier good run to compare it with."
-    else:
+    if comparison.good_runs:
         found = "" if comparison.differences else " Nothing differed."
-        yield f"Compared {comparison.compared or 'it'} with its good runs ({comparison.good_runs}).{found}"
+        yield f"Compared {comparison.compared or 'it'} with {counted(comparison.good_runs, 'good run')}.{found}"
+    else:
+        yield "There is no earlier good run to compare it with."
     yield from (_line_of(each, records) for each in trimmed(comparison).differences)
     if (left_out := len(comparison.differences) - MOST_DIFFERENCES) > 0:
         yield f"Weaker differences not shown: {left_out}."

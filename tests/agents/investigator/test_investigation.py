@@ -1,6 +1,7 @@
 """Through the real SDK. Each case ends in a card that tells the truth."""
 
 import json
+from datetime import timedelta
 from types import SimpleNamespace
 
 import pytest
@@ -19,6 +20,7 @@ from storage.store import Store
 from tests.fakes import anthropic_server as claude
 from tests.support.conclusions import concluding, id_of, reviewing
 from tests.support.logs import MemorySource, at, chain_over, ticket
+from tests.support.nights import TONIGHT, nights, run, steps
 from tests.support.providers import models_from, settings_for
 from tests.support.reports import a_truth
 
@@ -110,6 +112,65 @@ async def test_routine_lines_cannot_carry_a_confident_finding(investigate):
     )
     assert result.finding.band == "low"
     assert "Best guess" in result.shown
+
+
+HISTORY = "".join(at(minute, "INFO tick") for minute in range(-200, 0, 2))
+REVOKE = at(-9, "LOG: statement: REVOKE SELECT ON sales.orders FROM etl")
+HANDED = at(-9, "INFO lease on sales handed to bi-01")
+
+
+@pytest.mark.parametrize(
+    ("logs", "phrase", "review", "band", "doubt"),
+    [
+        (HISTORY + REVOKE, "REVOKE", reviewing(), "high", ""),
+        (at(-9, "LOG: received fast shutdown request"), "shutdown", reviewing(), "high", ""),
+        (HISTORY + REVOKE, "REVOKE", claude.refusal(), "medium", "no review confirmed"),
+        (HISTORY + HANDED, "lease", reviewing(phrase="lease"), "high", ""),
+        (HISTORY + HANDED, "lease", reviewing(), "low", "no review gave them as proof"),
+        (HISTORY + REVOKE, "tick", reviewing(phrase="tick"), "low", "logged before this incident too"),
+        (HISTORY[-len(HISTORY) // 10 :], "tick", reviewing(phrase="tick"), "low", "repeat steadily"),
+    ],
+    ids=["revoke", "shutdown", "unreviewed", "vouched", "unvouched", "usual", "steady"],
+)
+async def test_a_quiet_line_counts_after_review_and_a_routine_one_never(investigate, logs, phrase, review, band, doubt):
+    result = await investigate(logs, concluding(phrase, error_class="service_down"), review)
+    assert (result.finding.answered_by, result.finding.band) == ("model", band)
+    assert doubt in " ".join(result.finding.doubts) if doubt else not result.finding.doubts
+
+
+async def test_a_difference_is_evidence_though_its_line_is_logged_every_night(investigate):
+    logs = {"edge-01": {"stock_sync.log": nights(files=0)}}
+    reply = concluding("picked up 0 files", error_class="network")
+    result = await investigate(logs, reply, reviewing(), short_description="stock_sync is slow")
+    assert not any("cited for the cause" in doubt for doubt in result.finding.doubts)
+    assert result.finding.citations[0].record.text.endswith("picked up 0 files")
+
+
+async def test_the_reviewer_sees_the_models_own_confidence_and_culprit(investigate):
+    reply = concluding("tick", error_class="cpu", confidence=0.97, culprit="ghost-99")
+    result = await investigate(HISTORY, reply, reviewing())
+    assert "<finding>\nclass: cpu (confidence 0.97)\nculprit: ghost-99" in claude.prompt_of(result.requests[1])
+    assert (result.finding.band, result.finding.culprit) == ("low", None)
+
+
+async def test_the_models_calm_needs_proof(investigate):
+    unproven = await investigate(HISTORY, concluding("tick", error_class="none"))
+    assert unproven.finding.error_class == "unknown"
+    assert "found no fault, but no line shows the job ending well" in unproven.shown
+    ended, reply = at(-2, "INFO orders_daily finished with exit code 0"), concluding("exit code", error_class="none")
+    proven = (await investigate(ended, reply)).finding
+    assert (proven.answered_by, proven.band, proven.rerun) == ("model", "high", "not_needed")
+    uncompared = await investigate(ended, reply, reviewing(), short_description="orders_daily loaded too few rows")
+    assert (uncompared.finding.answered_by, uncompared.finding.band) == ("model", "medium")
+
+
+async def test_a_job_that_ran_twice_is_not_to_be_rerun_whatever_the_model_says(investigate):
+    logs = {"edge-01": {"stock_sync.log": nights() + run(TONIGHT + timedelta(minutes=15), steps())}}
+    reply = concluding("03:05:00", error_class="config", rerun="may_help")
+    result = await investigate(logs, reply, reviewing(), short_description="stock_sync wrote duplicate rows")
+    assert "rerun: harmful" in claude.prompt_of(result.requests[0])
+    assert (result.finding.answered_by, result.finding.rerun) == ("model", "harmful")
+    assert "rerun would do harm" in result.shown
 
 
 async def test_a_refuted_finding_is_sent_back_once_and_revised(investigate):

@@ -30,7 +30,7 @@ def ids_of(text, phrase):
 
 
 async def test_the_request_shows_each_difference_with_both_its_lines_once():
-    logs = {"edge-01": {"stock_sync.log": nights(zones="north")}}
+    logs = {"edge-01": {"stock_sync.log": nights(zones="north", rows=20_000)}}
     log_search, request = await looking_at(logs, short_description="stock_sync loaded too few rows")
     (tonight,), (before,) = ids_of(request, "zones=north\n"), ids_of(request, "zones=north,south")
     assert f"zones went from north,south to north. [tonight={tonight} before={before}]" in request

@@ -79,7 +79,7 @@ async def test_the_model_can_walk_from_another_name_and_cite_what_it_finds(tmp_p
     said = (await ask("raw.reviews")).text
     (cited,) = (each for each in log_search.records.values() if each.text == "load_reviews wrote 3 rows to raw.reviews")
     assert cited.id in said
-    assert "No difference in the 3 jobs" in (await ask("marts.int_totals")).text
+    assert "Nothing differed" in (await ask("marts.int_totals")).text
     assert (await ask("raw.nothing")).is_error
     assert not tool.is_offered((await triage(tmp_path, events, text="The disk is full"))[2])
 
