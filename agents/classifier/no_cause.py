@@ -91,6 +91,7 @@ def _calm(records: Records, runs: Sequence[Comparison], focus: Focus) -> Candida
     finding = Finding(
         error_class="none",
         label="No fault found",
+        rerun="not_needed",
         explanation=" ".join(said),
         confidence=0,
         citations=tuple(filter(None, endings))[:1],

@@ -120,6 +120,34 @@ class Feature(Enum):
     )
     DIFFERS = Weight("something did change", cap=MEDIUM_CAP, doubt="One thing did differ: {}")
 
+    # Of a model's finding. It starts from the model's own confidence.
+    NO_ROOT = Weight("no proof", cap=LOW_CAP, doubt="The model cited no real record for the root cause itself.")
+    INVENTED = Weight("false ids", cost=0.15, doubt="Dropped {} of the model's citations, which named no record.")
+    USUAL_LINE = Weight(
+        "routine", cap=LOW_CAP, doubt="Lines like those cited for the cause were logged before this incident too."
+    )
+    STEADY_LINE = Weight(
+        "a pulse", cap=LOW_CAP, doubt="The lines cited for the cause repeat steadily, and show no new error."
+    )
+    QUIET_LINE = Weight(
+        "only the model sees anything in it",
+        cap=LOW_CAP,
+        doubt="ARIA knows no error or change in the lines cited for the cause, and no review gave them as proof.",
+    )
+    UNREVIEWED_CHANGE = Weight(
+        "a change may be a coincidence",
+        cap=MEDIUM_CAP,
+        doubt="The lines cited for the cause show a change, and no review confirmed that it did the harm.",
+    )
+    MODEL_ALONE = Weight("neither code nor a review agrees", cap=MEDIUM_CAP)
+    MODEL_UPHELD = Weight("a review agrees, and code has no sure verdict", cap=0.8)
+    CONTRADICTS = Weight("code is sure of another class", cap=MEDIUM_CAP)
+    DISPUTED = Weight("the reviewer still objects", cap=MEDIUM_CAP)
+    REFUTED = Weight("and has records to show for it", cap=0.55)
+    NOT_REVIEWED = Weight("the review failed", doubt="It was not reviewed. {}")
+    CUT_SHORT = Weight("it met a cap", doubt="The model had to conclude early, at {}.")
+    CUT_SHORT_ALONE = Weight("and code does not agree", cap=MEDIUM_CAP, doubt="The model had to conclude early, at {}.")
+
     # Of any verdict.
     NO_CLASS = Weight("it names no cause", cap=LOW_CAP)
     UNREACHED = Weight("a host was not read", cost=0.1, doubt="Could not read {}.")

@@ -15,7 +15,7 @@ from agents.investigator.inquiry import Inquiry
 from agents.investigator.log_search import LogSearch
 from agents.investigator.log_tools import LOG_TOOLS
 from agents.investigator.risk import with_risks_marked
-from agents.investigator.support import proof_of_calm, support_for
+from agents.investigator.support import beside_verdict, proof_of_calm, support_of_root
 from agents.investigator.tools import Tool
 from agents.models import ErrorClass, Finding, Rival
 from agents.models.acting import Offer
@@ -121,10 +121,12 @@ def _has_yielded(before: Finding, after: Finding, error_class: ErrorClass, recor
 
 
 def _scored(draft: _Draft, first: Finding, log_search: LogSearch) -> Finding:
-    support = support_for(draft.finding, first, log_search, draft.vouched_for)
-    features = {**support, **draft.features, **gaps_in(log_search.evidence())}
-    confidence, doubts = limited(draft.finding.confidence, features)
-    return draft.finding.model_copy(update={"confidence": confidence, "doubts": doubts})
+    finding = draft.finding
+    has_root = finding.error_class not in ("none", "unknown") and Feature.NO_ROOT not in draft.features
+    root = dict(support_of_root(finding, first, log_search, draft.vouched_for)) if has_root else {}
+    features = {**root, **beside_verdict(finding, first), **draft.features, **gaps_in(log_search.evidence())}
+    confidence, doubts = limited(finding.confidence, features)
+    return finding.model_copy(update={"confidence": confidence, "doubts": doubts})
 
 
 def _beside_signatures(finding: Finding, first: Finding) -> Finding:

@@ -19,7 +19,6 @@ from agents.extractor.periods import Periods
 from agents.extractor.ranking import rank
 from agents.extractor.scanning import Task
 from agents.extractor.searching import around, as_found, last_lines, latest, with_words
-from agents.extractor.templates import pattern_id
 from agents.models import (
     ConfigurationItem,
     Evidence,
@@ -228,16 +227,9 @@ class LogSearch:
         return table, periods, [result.outcome for result in results]
 
     def _remember(self, found: Sequence[LogPattern], outcomes: list[SourceOutcome], left_out: int = 0) -> Look:
-        records = self.records.add_all(map(self._with_history, found))
+        records = self.records.add_all(found)
         for outcome in outcomes:
             earlier = self._outcomes.get((outcome.source, outcome.host))
             if earlier is None or (earlier.status == "failed" and outcome.lines):
                 self._outcomes[outcome.source, outcome.host] = outcome
         return Look(tuple(records), tuple(outcomes), left_out)
-
-    def _with_history(self, record: LogPattern) -> LogPattern:
-        """A search reads no baseline, but the first reading may have met the pattern."""
-        key = pattern_id(record.text.encode(errors="replace"))
-        known = self._evidence.pattern(key)
-        novelty = "usual" if key in self._evidence.usual_ids else known.novelty if known else "unknown"
-        return record.model_copy(update={"novelty": novelty}) if record.novelty == "unknown" else record

@@ -26,22 +26,19 @@ _CHANGE = re.compile(
     r"|grant|revok|chmod|chown|alter |drop |truncate |renam|set global|changed|upgrad|deployed|rolled back)",
     re.IGNORECASE,
 )
+_AGREED = ("upheld", "revised")
 _STEADY = 5, timedelta(minutes=10)
 """A line logged this often, over this long, is a pulse and no event."""
 
 
-def support_for(finding: Finding, first: Finding, log_search: LogSearch, vouched_for: Collection[str]) -> Features:
-    """`vouched_for` holds the records that a reviewer who agrees has itself given as proof."""
-    is_upheld = finding.review in ("upheld", "revised")
+def beside_verdict(finding: Finding, first: Finding) -> Features:
     if finding.error_class == "unknown":
         return {Feature.NO_CLASS: ""}
-    features = {} if finding.error_class == "none" else dict(_of_root(finding, first, log_search, vouched_for))
-    if finding.error_class != first.error_class:
-        if first.band == "high" and first.error_class != "unknown":
-            features[Feature.CONTRADICTS] = ""
-        else:
-            features[Feature.MODEL_UPHELD if is_upheld else Feature.MODEL_ALONE] = ""
-    return features
+    if finding.error_class == first.error_class:
+        return {}
+    if first.band == "high":
+        return {Feature.CONTRADICTS: ""}
+    return {Feature.MODEL_UPHELD if finding.review in _AGREED else Feature.MODEL_ALONE: ""}
 
 
 async def proof_of_calm(log_search: LogSearch) -> Features:
@@ -61,10 +58,10 @@ def _calm(evidence: Evidence, focus: Focus, site_files: SiteFiles) -> Features |
     return calm.features if calm.error_class == "none" else None
 
 
-def _of_root(
+def support_of_root(
     finding: Finding, first: Finding, log_search: LogSearch, vouched_for: Collection[str]
 ) -> Iterator[tuple[Feature, str]]:
-    """The first link is as good as the best of its records."""
+    """The first link is as good as its best record. A reviewer who agrees gave those `vouched_for` as proof."""
     root, evidence = [citation.record for citation in finding.chain[0].citations], log_search.evidence()
     proofs = [record_of(each) for each in anomalies_in(evidence) if each.strength >= MEDIUM_CONFIDENCE]
     proofs += [each.record for each in first.citations] if finding.error_class == first.error_class else []
@@ -72,6 +69,7 @@ def _of_root(
         one for each in evidence.comparisons for one in each.differences if one.strength >= STRONG_DIFFERENCE
     ]
     changes = [record for each in differences for record in (each.tonight, *each.related)]
+    changes += [actor.record for actor in evidence.actors]
     fresh = [record for record in root if record.novelty != "usual"]
 
     def cites(records: Sequence[LogPattern]) -> bool:
@@ -79,9 +77,11 @@ def _of_root(
 
     if cites(proofs) or any(alarm_of(each.text) and (each.since or each in fresh) for each in root):
         return
-    events = [each for each in fresh if each.novelty == "surging" or not _is_steady(each)]
+    events = [
+        each for each in fresh if each.novelty == "surging" or not _is_steady(log_search.records.pattern_of(each))
+    ]
     if cites(changes) or any(each.novelty == "surging" or _CHANGE.search(each.text) for each in events):
-        if finding.review not in ("upheld", "revised"):
+        if finding.review not in _AGREED:
             yield Feature.UNREVIEWED_CHANGE, ""
     elif not events:
         yield (Feature.STEADY_LINE if fresh else Feature.USUAL_LINE), ""

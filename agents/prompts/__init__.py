@@ -6,6 +6,7 @@ from importlib import resources
 
 from agents.classifier.anomalies import anomalies_in, record_of
 from agents.models import (
+    Actor,
     Change,
     Citation,
     Comparison,
@@ -23,6 +24,7 @@ from agents.prompts.comparisons import lines_of, stamp, trimmed
 
 _REFERENCES = {"investigate": ("records", "classes"), "review": ("records", "classes"), "answer": ("records",)}
 _MOST_HOSTS = 6
+_LONGEST_PATH = 80
 _MOST_COMPARISONS = 6
 _LONGEST_TICKET = 3_000
 _MOST_NEIGHBOURS = 30
@@ -53,10 +55,9 @@ def describe_ticket(incident: Incident) -> str:
 
 
 def describe_record(record: LogPattern) -> str:
+    path = record.path if len(record.path) <= _LONGEST_PATH else f"…{record.path[-_LONGEST_PATH:]}"
     first, last, hosts = record.first_seen, record.last_seen, record.hosts
-    attributes = (
-        f"id={record.id} host={record.host} file={record.path[-64:]} utc={stamp(first) if first else 'unknown'}"
-    )
+    attributes = f"id={record.id} host={record.host} file={path} utc={stamp(first) if first else 'unknown'}"
     attributes += f" count={record.count}" if record.count > 1 else ""
     attributes += f" last={stamp(last)}" if last and last != first else ""
     if len(hosts) > 1:
@@ -128,8 +129,10 @@ def describe_report(report: Report, records: CitableRecords | None = None) -> st
         parts += [_describe_sources(report, evidence), *(describe_comparison(each, records) for each in compared)]
         if left_out := len(evidence.comparisons) - len(compared):
             parts.append(f"Comparisons not shown: {left_out}.")
+        parts += (_describe_actor(each, records) for each in evidence.actors)
         parts += map(describe_specialist, evidence.specialists)
         shown = [record for each in compared for record in records_of(trimmed(each))]
+        shown += (actor.record for actor in evidence.actors)
         shown += [*map(record_of, anomalies_in(evidence)), *(each.record for each in citations_of(report.finding))]
         ids = dict.fromkeys(map(records.id_of, (*shown, *evidence.patterns)))
         parts += (describe_record(records[key]) for key in ids)
@@ -140,6 +143,12 @@ def describe_report(report: Report, records: CitableRecords | None = None) -> st
     parts += [tagged("advice", "\n".join(advice))] if advice else []
     parts += [tagged("verdict", describe_finding(report.finding, records))] if report.finding else []
     return "\n".join(parts)
+
+
+def _describe_actor(actor: Actor, records: CitableRecords) -> str:
+    facts = ", ".join(f"{name} {value}" for name, value in actor.facts)
+    share = f" ({actor.count} of {actor.among})" if actor.among > 1 else ""
+    return tagged("actor", f"{actor.part} in {actor.about}: {actor.id}{share}, {facts} [{records.id_of(actor.record)}]")
 
 
 def _describe_sources(report: Report, evidence: Evidence) -> str:

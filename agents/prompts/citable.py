@@ -4,17 +4,18 @@ import hashlib
 from collections.abc import Iterable, Iterator, Mapping
 
 from agents.classifier.anomalies import anomalies_in, record_of
-from agents.extractor.templates import CUT_MARK
-from agents.models import Citation, Comparison, Evidence, Finding, LogPattern, Report
+from agents.extractor.templates import CUT_MARK, pattern_id
+from agents.models import Citation, Comparison, Evidence, Finding, LogPattern, Novelty, Report
 
 
 class CitableRecords(Mapping[str, LogPattern]):
     def __init__(self, report: Report) -> None:
         self._records: dict[str, LogPattern] = {}
-        evidence = report.evidence or Evidence()
+        self._evidence = evidence = report.evidence or Evidence()
         self.add_all(evidence.patterns)
         self.add_all(map(record_of, anomalies_in(evidence)))
         self.add_all(record for each in evidence.comparisons for record in records_of(each))
+        self.add_all(actor.record for actor in evidence.actors)
         self.add_all(citation.record for citation in citations_of(report.finding))
 
     def __getitem__(self, key: str) -> LogPattern:
@@ -38,8 +39,7 @@ class CitableRecords(Mapping[str, LogPattern]):
     def add(self, record: LogPattern) -> LogPattern:
         """Gives it back under its lasting id. Of a line seen twice, the fuller text is kept."""
         key = self.id_of(record)
-        known = self._records.get(key) or self._records.get(record.id)
-        novelty = known.novelty if known and record.novelty == "unknown" else record.novelty
+        novelty = self._history_of(key, record) if record.novelty == "unknown" else record.novelty
         record = record.model_copy(update={"id": key, "novelty": novelty})
         if len(record.text) > len((kept := self._records.setdefault(key, record)).text):
             self._records[key] = kept.model_copy(update={"text": record.text})
@@ -47,6 +47,23 @@ class CitableRecords(Mapping[str, LogPattern]):
 
     def add_all(self, records: Iterable[LogPattern]) -> list[LogPattern]:
         return list({added.id: added for added in map(self.add, records)}.values())
+
+    def pattern_of(self, record: LogPattern) -> LogPattern:
+        """The ranked record that counts this line among its own, or else the line itself."""
+        evidence = self._evidence
+        return evidence.pattern(record.id) or evidence.pattern(_pattern_id(record)) or record
+
+    def _history_of(self, key: str, record: LogPattern) -> Novelty:
+        """Only the first reading had a baseline, and it judged only its own window."""
+        if known := self._records.get(key):
+            return known.novelty
+        novelty = "usual" if _pattern_id(record) in self._evidence.usual_ids else self.pattern_of(record).novelty
+        start, seen = self._evidence.window.start, record.first_seen
+        return "unknown" if novelty != "usual" and start and seen and seen < start else novelty
+
+
+def _pattern_id(record: LogPattern) -> str:
+    return pattern_id(record.text.encode(errors="replace"))
 
 
 def records_of(comparison: Comparison) -> list[LogPattern]:

@@ -22,7 +22,8 @@ def trimmed(comparison: Comparison) -> Comparison:
 
 
 def lines_of(comparison: Comparison, records: CitableRecords) -> Iterator[str]:
-    times = {"started": comparison.started, "ended": comparison.ended, "last good run ended": comparison.last_good}
+    end = "ended" if comparison.ending in ("succeeded", "failed") else "last heard from"
+    times = {"started": comparison.started, end: comparison.ended, "last good run ended": comparison.last_good}
     facts = [f"{name} {stamp(time)}" for name, time in times.items() if time]
     host = f" on {comparison.host}" if comparison.host else ""
     yield ", ".join([f"{comparison.job}{host}, from {comparison.reader}: {comparison.ending}", *facts])
@@ -48,10 +49,7 @@ def lines_of(comparison: Comparison, records: CitableRecords) -> Iterator[str]:
 
 
 def _line_of(difference: Difference, records: CitableRecords) -> str:
-    proofs = {"tonight": [difference.tonight], "before": [difference.before], "related": difference.related}
-    ids = (
-        f"{name}={','.join(records.id_of(each) for each in found if each)}"
-        for name, found in proofs.items()
-        if any(found)
-    )
+    before = (difference.before,) if difference.before else ()
+    proofs = (("tonight", (difference.tonight,)), ("before", before), ("related", difference.related))
+    ids = (f"{name}={','.join(map(records.id_of, found))}" for name, found in proofs if found)
     return f"- {difference.kind}, strength {difference.strength:.2f}: {difference.summary} [{' '.join(ids)}]"

@@ -34,7 +34,13 @@ AGENT_NAMES = {
 VERDICT_ROOM = 400
 """Holds any `verdict` whole, even once Slack's escaping has lengthened it."""
 
-_RERUN = {"will_fail": "A plain rerun will fail again.", "may_help": "A rerun may help.", "unknown": ""}
+_RERUN = {
+    "will_fail": "A plain rerun will fail again.",
+    "may_help": "A rerun may help.",
+    "not_needed": "No rerun is needed.",
+    "harmful": "A rerun would do harm.",
+    "unknown": "",
+}
 _OWNERS = {
     "job": "the job's author",
     "platform": "the platform team",

@@ -54,7 +54,7 @@ def test_with_no_rules_the_mode_decides(mode, action, outcome):
         ({"review": "upheld"}, "auto", "rule 1"),
         ({"action": "restart", "rerun": "will_fail"}, "auto", "rule 1"),
         ({"action": "work_note", "priority": "P1", "confidence": "low"}, "auto", "rule 1"),
-        ({"mode": "hitm"}, "approve", "hitm"),
+        ({"mode": "hitm"}, "approve", "ask first"),
         ({"priority": "P1"}, "approve", "P1"),
         ({"confidence": "medium"}, "approve", "below high"),
         ({"review": "disputed"}, "approve", "review"),
