@@ -8,7 +8,7 @@ from agents.classifier.joins import clue_to_who, id_in
 from agents.extractor.excerpts import quote
 from agents.models import Actor, Citation, Evidence, Link
 from agents.signatures.catalogue import Catalogue
-from agents.signatures.deepest import shortened
+from agents.signatures.deepest import own_words, shortened
 from agents.signatures.schema import Who
 
 _LONGEST_STATEMENT = 70
@@ -66,7 +66,7 @@ def _add(cast: Cast, who: Who, noun: str, actors: Sequence[Actor]) -> None:
     if first.since and who.find != "latest":
         claim, proof = (
             _described(first, noun, who.find == "named"),
-            Citation(record=first.record, quote=quote(first.record.text)),
+            Citation(record=first.record, quote=quote(own_words(first.record.text))),
         )
         cast.links.append(Link(claim=f"{claim[0].upper()}{claim[1:]} began", citations=(proof,)))
 

@@ -41,7 +41,7 @@ _LONGEST_NAME, _LONGEST_WORDS, _BRIEF_WORDS = 70, 100, 60
 _CLAUSE_END = re.compile(r"[.,;] | \(")
 _DUMP = re.compile(r'","|":[{"\[]|&\w+;')
 _MOST_VALUES = 6
-_TYPE = re.compile(r"^(?:\w+(?:Error|Exception|Timeout): |\[[A-Z_.]+\] )+(?=\S+ \S+ )")
+_TYPE = re.compile(r"^(?:\w+(?:Error|Exception|Timeout): |\w+Error\(\d+, '|\[[A-Z_.: ]+\] )+(?=\S+ \S+ )")
 _WORD = re.compile(r"[a-z\d]{3,}")
 
 
@@ -78,7 +78,10 @@ class Naming:
         if signature.error_class == "oom" and self.process and self.process.lower() not in label.lower():
             is_python = label.startswith("Python ") and self.process.startswith("Python")
             label = label.replace("Python", self.process, 1) if is_python else f"{label} in {_a(self.process)}"
-        detail = self.subject or _detail(signature, self.words)
+        words = _detail(signature, self.words)
+        # A signature with no values of its own is a broad one, and a bare name would not say what is wrong with it.
+        is_broad = signature.error_class == "config" and not signature.values
+        detail = words if is_broad and any(each in words for each in self.values.values()) else self.subject or words
         return f"{label}: {detail}" if detail else label
 
     @property
@@ -174,14 +177,14 @@ def _own_words(clue: Clue) -> str:
     if clue.match.signature.fallback:
         return deepest_error(clue.record.text)
     words = statement_of(clue.record.text, clue.match.text)
+    words = words if clue.match.signature.error_class == "code" else _TYPE.sub("", words)
     ends = [hit.start() for hit in _CLAUSE_END.finditer(words) if clue.match.text[-12:] in words[: hit.start()]]
     fitting = [end for end in ends if end <= _LONGEST_WORDS]
-    return shortened(words[: fitting[0]] if len(words) > _LONGEST_WORDS and fitting else words, _LONGEST_WORDS)
+    return shortened(words[: fitting[-1]] if len(words) > _LONGEST_WORDS and fitting else words, _LONGEST_WORDS)
 
 
 def _detail(signature: Signature, words: str) -> str:
     """The error's own words, where they are plain and say more than the label."""
-    words = words if signature.error_class == "code" else _TYPE.sub("", words)
     is_news = set(_WORD.findall(words.lower().rpartition("exception: ")[2])) - set(
         _WORD.findall(signature.label.lower())
     )

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 LIBRARY_FILE = r"(?:site|dist)-packages|[/\\]lib(?:64)?[/\\]python|pyspark|py4j|[/\\]databricks[/\\]|^<|\"<"
 LIBRARY_CLASS = (
-    r"(?:[\w.@]*/+)*(?:javax?|jdk|sun|scala|kotlin|py4j|akka|oracle|reactor|okhttp3|shaded\w*|(?:io|net|software)\.\w+"
+    r"(?:[\w.@]*/){0,3}(?:javax?|jdk|sun|scala|kotlin|py4j|akka|oracle|reactor|okhttp3|shaded\w*|(?:io|net|software)\.\w+"
     r"|org\.(?:apache|spark\w*|postgresql|mariadb|eclipse|springframework|hibernate|codehaus|glassfish|json4s|xerial)"
     r"|com\.(?:sun|google|amazon\w*|microsoft|azure|databricks|cloudera|mysql|oracle|ibm|fasterxml|zaxxer|univocity"
     r"|esotericsoftware|mongodb|datastax))\."

@@ -203,6 +203,8 @@
     - 'Nicht genügend Hauptspeicher verfügbar'
     - 'Ne peut allouer de la mémoire'
     - 'page allocation stalls for'
+  unless:
+    - 'could not map anonymous shared memory'
   label: Memory allocation refused
   explanation: The operating system refused a request for memory.
   owner: platform

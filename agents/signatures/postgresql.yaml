@@ -188,7 +188,6 @@
     - '(ERROR|FATAL): {1,2}(53200: )?out of memory'
     - 'out of memory for query result'
     - 'could not resize shared memory segment'
-    - 'could not map anonymous shared memory'
     - 'Ran out of memory retrieving query results'
   label: PostgreSQL ran out of memory
   explanation: A backend could not get private or shared memory.
@@ -537,6 +536,22 @@
   examples:
     - 'LOG:  invalid value for parameter "work_mem": "64 megs"'
     - 'LOG:  syntax error in file "/etc/postgresql/15/main/postgresql.conf" line 2, near token "GiB"'
+
+- id: postgresql-shared-memory
+  class: config
+  strength: certain
+  match:
+    - 'could not map anonymous shared memory'
+  label: PostgreSQL asks for too much memory
+  explanation: At its start it asked for {bytes|too many} bytes. That follows from shared_buffers, max_connections and huge_pages.
+  rerun: will_fail
+  owner: platform
+  values:
+    bytes: 'currently (\d+) bytes'
+  next:
+    - Compare shared_buffers and huge_pages with free -h, and see what last changed them.
+  examples:
+    - "FATAL:  could not map anonymous shared memory: Cannot allocate memory\nHINT:  To reduce the request size (currently 68719476736 bytes), reduce"
 
 - id: postgresql-read-only
   class: config

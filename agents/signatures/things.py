@@ -26,7 +26,7 @@ _QUOTED = re.compile(
     re.IGNORECASE,
 )
 # With no quotes, only a dot or an underscore tells a name from the sentence's next word.
-_BARE = re.compile(rf"\b({_WORDS}):? ([a-z]\w*(?:[._]\w+)+)(?![\w(/:=-]|\.\w)", re.IGNORECASE)
+_BARE = re.compile(rf"\b({_WORDS}):? ([a-z][a-z\d]*(?:[._]+[a-z\d]+)+)(?![\w(/:=-]|\.\w)", re.IGNORECASE)
 _PATH = re.compile(r"(?<![\w.:/<~-])(?!https?:|jdbc:|spark:)(?:[a-z][a-z\d]{1,8}:/{1,3}|/)[\w.@:-]+(?:/[\w.=@%+*:-]+)+")
 _PROGRAM = re.compile(r"/s?bin/|\.(?:py|c|cc|go|java|scala):\d+$|^/[\d.]+:|\.trc$")
 _SETTING = re.compile(r"(?<![\w./-])(?:spark|hive|yarn|dfs|mapreduce|hbase|fs)(?:\.[a-z][\w-]*){2,}(?![\w(])")

@@ -93,10 +93,12 @@ def _verdict(finding: Finding, report: Report) -> list[Block]:
         lead += "_Supplied by an API caller._ " if "finding" in report.supplied else "_From an API caller's input._ "
     record = "; right {} of {} times here".format(*report.advice.track_record) if report.advice.track_record else ""
     culprit = f" on {code(finding.culprit)}" if finding.culprit else ""
+    said = {word.strip("(),.;:") for word in f"{finding.label[:140]} {finding.explanation[:600]}".split()}
+    unsaid = [(name, value) for name, value in finding.values if value not in said]
     lines = [
         f"{lead}*{for_bold(phrases.heading(finding), 160)}*{culprit}  ({phrases.confidence(finding)}{record})",
         line(phrases.explanation(finding), 700),
-        "  ".join(f"{line(name, 20)} {code(value, 70)}" for name, value in finding.values[:4]),
+        "  ".join(f"{line(name, 20)} {code(value, 70)}" for name, value in unsaid[:4]),
     ]
     lines += [f"⚖️ {line(dissent, 260)}" for dissent in finding.dissent[:2]]
     if finding.doubts and (finding.band != "high" or finding.answered_by == "model"):

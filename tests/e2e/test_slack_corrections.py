@@ -12,7 +12,7 @@ from bot.sandbox.transcript import as_text
 from tests.support.api import API_TOKEN
 from tests.support.running import DISK_FULL
 
-ARIAS_CAUSE = "Java heap exhausted"
+ARIAS_CAUSE = "Java heap exhausted in an executor"
 REAL_CAUSE = "The supplier sent the file twice"
 CORRECTION = {CLASS_FIELD: "data", CAUSE_FIELD: REAL_CAUSE}
 

@@ -22,7 +22,7 @@ async def test_a_command_gets_a_card_with_the_cause_its_line_and_its_confidence(
     await world.slack.command(ON_CALL, f"Triage {number.lower()}", channel=GENERAL)
 
     card = await world.card_with_buttons(number)
-    assert "Java heap exhausted on cdp-worker-01" in as_text(card)
+    assert "Java heap exhausted in an executor on cdp-worker-01" in as_text(card)
     assert "java.lang.OutOfMemoryError: Java heap space" in as_text(card)
     assert "oom, high confidence" in card.text
     assert world.slack.cards(GENERAL) == []

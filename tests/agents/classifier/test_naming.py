@@ -101,3 +101,8 @@ async def test_a_verdict_that_cannot_name_its_thing_or_its_host_is_not_high():
 @pytest.mark.parametrize("value", ["/a;rm", "$(id)", "`id`", "a b", "-rf", "1)--", "a'b", ""])
 def test_only_inert_values_go_into_a_step(value):
     assert filled("namei -l {path|PATH} {x}", {"path": value}) == "namei -l PATH {x}"
+
+
+@pytest.mark.parametrize("tail", ["table " + "a_" * 60 + "a(", "\n\tat " + "/" * 80 + "x" + JAVA_LIBRARY * 3])
+async def test_names_that_invite_backtracking_are_read_at_once(tail):
+    assert (await finding_of(f"ERROR No space left on device {tail}")).label == "No space left on device"
