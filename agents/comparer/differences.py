@@ -33,8 +33,7 @@ def _settings(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
 
 
 def changed_setting(run: Run, now: Setting, before: Setting, strength: float) -> Difference:
-    # With its name, so that a password is known for one.
-    old, new = (redact(f"{now.name}={each.value}").partition("=")[2][:_LONGEST_VALUE] for each in (before, now))
+    old, new = _shown(before), _shown(now)
     items, earlier_items = _LIST.split(new), _LIST.split(old)
     lost = [each for each in earlier_items if each not in items]
     label = f"{run.job} ran with {now.name} changed to {new or 'nothing'}"
@@ -58,6 +57,13 @@ def changed_setting(run: Run, now: Setting, before: Setting, strength: float) ->
         ),
         rerun="will_fail",
     )
+
+
+def _shown(setting: Setting) -> str:
+    """A secret is known by its name or by its line, and seldom by its value alone."""
+    if setting.value in setting.proof.text and setting.value not in redact(setting.proof.text):
+        return "a masked value"
+    return redact(f"{setting.name}={setting.value}").partition("=")[2][:_LONGEST_VALUE]
 
 
 def _measures(run: Run, good: Sequence[Run]) -> Iterator[Difference]:

@@ -82,7 +82,7 @@ def left_out(job: str, log: Log, after: int, lines: Sequence[int], share: float)
     more = f" and {counted(len(lines) - 1, 'other line')}" * (len(lines) > 1)
     return Difference(
         kind="missing_line",
-        subject=log.message(lines[0])[:80],
+        subject=plain(log.message(lines[0]), job),
         label=f"{job} left out {usual}",
         summary=f"It never logged {usual}{more} that every good run has.",
         tonight=log.proof(after).record,
@@ -100,7 +100,7 @@ def unusual(job: str, log: Log, at: int, new_lines: Sequence[int], strength: flo
     message = log.message(at)
     return Difference(
         kind="new_line",
-        subject=message[:80],
+        subject=plain(message, job),
         label=f"{job}: {plain(message, job)}",
         summary=f"No good run logged {quoted(message, job)}.",
         tonight=log.proof(at).record,

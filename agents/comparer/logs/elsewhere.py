@@ -11,6 +11,7 @@ from agents.comparer.logs.log import Log
 from agents.comparer.logs.reading import quoted
 from agents.comparer.wording import day_and_clock
 from agents.models import Comparison, Difference, DifferenceKind
+from agents.redaction.masking import redact
 
 _MOMENT = 10
 _SOON_AFTER = 90
@@ -68,7 +69,7 @@ class _Around(NamedTuple):
         return event.needs != "shared_name" or not names.isdisjoint(self.comparison.mentions)
 
     def _caused_by(self, difference: Difference, event: Event, log: Log, line: int) -> Difference:
-        said = re.sub(r"\s*\|\s*", " ", log.message(line))
+        said = re.sub(r"\s*\|\s*", " ", redact(log.message(line)))
         told = f"On {day_and_clock(log.time(line) or 0)} UTC, {log.host} logged {quoted(said)}."
         names = {"host": log.host, "job": self.comparison.job, "harm": _HARMS.get(difference.kind, "")}
         update: dict[str, object] = {

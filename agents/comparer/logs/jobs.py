@@ -12,6 +12,7 @@ from agents.comparer.logs.job import JobLog
 from agents.comparer.logs.log import Copy, Log
 from agents.comparer.logs.names import is_server, names_of
 from agents.models import Comparison
+from agents.redaction.masking import redact
 from agents.signatures.catalogue import SiteFiles, load_catalogue
 
 Place = tuple[str, str]
@@ -107,7 +108,7 @@ def _stems(text: str) -> set[str]:
 
 def _job_name(place: Place, about: str) -> str:
     names = names_of(place[1])[: None if "#" in place[1] else 1]
-    return next((name for name in names if names_in(about, [name])), names[0] if names else "The job")
+    return redact(next((name for name in names if names_in(about, [name])), names[0] if names else "The job"))
 
 
 def _is_apart(job: JobLog, ours: Mapping[Place, Comparison]) -> bool:

@@ -19,10 +19,10 @@ from agents.extractor.templates import without_frames
 from agents.extractor.timestamps import Clock
 
 NOISE = "\0"
-"""Stands for a line that says nothing by itself: a blank, a rule or a stack frame."""
+"""Stands for a line that says nothing by itself: a blank, a rule, a stack frame or a piece of a key."""
 _MOST_SHAPES = 6_000
 _SHORTEST_PERIOD = 600
-_FRAME = re.compile(rb"\s+(?:at [\w$.<>/]+ ?\(|File \"|\.\.\. \d)|[^A-Za-z]*$")
+_FRAME = re.compile(rb"\s+(?:at [\w$.<>/]+ ?\(|File \"|\.\.\. \d)|[^A-Za-z]*$|(?:.{0,80} )?[A-Za-z\d+/]{60,}=*$")
 
 
 class Copy(NamedTuple):

@@ -11,6 +11,7 @@ from agents.comparer.logs.log import NOISE, Log
 from agents.comparer.logs.splitting import Span, first_line, last_line
 from agents.comparer.runs import Measure, Run, RunStep, Setting
 from agents.models import Ending
+from agents.redaction.masking import redact
 
 _ALIKE = 0.75
 _MOST_REWORDED = 60
@@ -46,9 +47,13 @@ def _is_reworded(log: Log, old: str, new: str) -> bool:
 
 
 def plain(message: str, job: str = "") -> str:
-    """Short enough for a card, and without the job's name, which the card has."""
+    """Masked, short enough for a card, and without the job's name, which the card has."""
     name = re.escape(job)
-    text = re.sub(rf"^{name}(?:\.\w+)?: |\b(?:job|name|app)={name} ?|\bmsg=", "", message).replace('"', "'").strip()
+    text = (
+        re.sub(rf"^{name}(?:\.\w+)?: |\b(?:job|name|app)={name} ?|\bmsg=", "", redact(message))
+        .replace('"', "'")
+        .strip()
+    )
     return f"{text[:_LONGEST_QUOTE].rstrip()}{'…' * (len(text) > _LONGEST_QUOTE)}"
 
 
@@ -64,6 +69,7 @@ class RunReading:
         counts = Counter(text[tonight[0] : tonight[1]].replace(NOISE, ""))
         self._wanted = set(sorted(counts, key=counts.__getitem__)[:_MOST_WORDINGS])
         self.numbers: dict[str, Number] = {}
+        """Those of the first run that was read, which is tonight's."""
 
     def run(self, span: Span, ending: Ending = "succeeded") -> Run:
         log, body = self._log, self._text[span[0] : span[1]]
@@ -100,7 +106,7 @@ class RunReading:
             picks = {"most": max} if is_progress or column[0].kind != "volume" else {"most": max, "least": min}
             for which, pick in picks.items():
                 key, index = f"{character} {slot} {len(rows[0])} {which}", values.index(pick(values))
-                self.numbers[key] = number = column[index]
+                self.numbers.setdefault(key, number := column[index])
                 yield key, Measure(key, number.value, log.proof(places[index]), number.kind)
 
     def _settings(self, character: str, at: int) -> Iterator[tuple[str, Setting]]:
@@ -122,5 +128,5 @@ class RunReading:
         log = self._log
         for began, ended in pairwise(at for at in firsts if log.is_stamped(at)):
             if (start := log.time(began)) is not None and (end := log.time(ended)) is not None:
-                name = f"the step after {quoted(log.message(began), self._job)}"
-                yield self._text[began] + self._text[ended], RunStep(name, end - start, log.proof(ended))
+                key = self._text[began] + self._text[ended]
+                yield key, RunStep(key, end - start, log.proof(ended))

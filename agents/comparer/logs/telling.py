@@ -15,6 +15,7 @@ from agents.comparer.logs.reading import plain, quoted
 from agents.comparer.logs.splitting import Span, last_line
 from agents.comparer.runs import Measure, Run, RunStep, Setting
 from agents.models import Difference
+from agents.redaction.masking import redact
 
 _MOST = 8
 _TELLING = 0.6
@@ -98,6 +99,8 @@ class Tonight:
     def _told(self, difference: Difference) -> Iterator[Difference]:
         job, at = self.run.job, int(max(self._line_of(difference), self.span[0]))
         message, number = self.log.message(at), self.numbers.get(difference.subject)
+        if number and number not in numbers_in(redact(message)):
+            return  # It is part of a secret, or of a row.
         update: dict[str, object] = {}
         if difference.kind in ("measure", "setting") and self._is_sql(at):
             difference = changed_sql(job, self.log, at)
@@ -114,7 +117,11 @@ class Tonight:
                 }
                 update["strength"] = 0.9 * difference.strength
             else:
-                update["summary"] = difference.summary[0].upper() + difference.summary[1:]
+                step = (
+                    f"step after {quoted(self.log.message(self.text.index(difference.subject[0], self.span[0])), job)}"
+                )
+                summary = f"The {step}{difference.summary.removeprefix(difference.subject)}"
+                update |= {"label": f"{job} was slow at the {step}", "summary": summary, "subject": step}
         elif difference.kind == "measure":
             update = self._measure(difference, message, number)
         elif difference.kind == "setting" and re.search(

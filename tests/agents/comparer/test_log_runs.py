@@ -6,8 +6,10 @@ from datetime import timedelta
 import pytest
 
 from agents.comparer.logs.names import log_of
+from agents.redaction.masking import use_site_patterns
 from tests.support.logs import MemorySource, at, triage
 from tests.support.nights import ROWS, TONIGHT, history, nights, run, steps
+from tests.support.planted_secrets import PLANTED, SITE_PATTERNS, leaks_in
 
 LOW, LATE, STUCK = "stock_sync loaded too few rows", "stock_sync was slow", "stock_sync is still running"
 FAILED, STALE = "stock_sync failed", "stock_sync: the table is stale"
@@ -183,3 +185,23 @@ async def test_a_job_that_logs_through_syslog_is_found_by_its_tag():
     log = history(lines=lambda ago: tagged(steps(ROWS[ago]))) + run(TONIGHT, tagged(steps(rejected=41_000)))
     finding = await found({"syslog": re.sub(r"(?m)^(\S+) (\S+)", r"\1T\2", log)}, LOW)
     assert (finding.error_class, finding.label) == ("data", "stock_sync: bypassed 41000 of 41000 rows")
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("place", ["last", "new", "missing", "before a slow step"])
+async def test_no_secret_shows_in_a_difference(place):
+    use_site_patterns(SITE_PATTERNS)
+    leaked = []
+    for planted in PLANTED:
+        with_it = [*steps()[:3], (1, planted.line), *steps()[3:]]
+        usual, tonight = {
+            "last": (steps(), with_it[:4]),
+            "new": (steps(), [*with_it[:4], with_it[-1]]),
+            "missing": (with_it, [*steps()[:2], steps()[-1]]),
+            "before a slow step": (with_it, [*with_it[:4], (300, with_it[4][1]), *with_it[5:]]),
+        }[place]
+        log = history(3, lines=lambda ago, usual=usual: usual) + run(TONIGHT, tonight)
+        report = await triage({"edge-01": {"stock_sync.log": log}}, short_description=f"{LOW}, and was slow")
+        assert report.evidence.comparisons[0].differences, planted.line
+        leaked += leaks_in(report.model_dump_json())
+    assert leaked == []
