@@ -10,6 +10,11 @@ features:
   bot_user:
     display_name: ARIA
     always_online: true
+  shortcuts:
+    - name: Triage this
+      type: message
+      callback_id: aria_triage_this
+      description: Find the cause of the ticket or log in a message
   slash_commands:
     - command: /aria
       description: Find the root cause of a ServiceNow incident
@@ -19,7 +24,7 @@ oauth_config:
   scopes:
     bot:
       - chat:write        # post and edit cards
-      - commands          # /aria
+      - commands          # /aria, and the shortcut
       - channels:history  # hear questions in threads, and find a post whose reply was lost
       - groups:history    # the same in a private channel
       - im:history        # direct messages

@@ -3,6 +3,8 @@
 import asyncio
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from datetime import UTC, tzinfo
+from functools import partial
 
 from agents.advisers.advisers import Adviser, Advisers
 from agents.advisers.memory import with_correction
@@ -15,12 +17,13 @@ from agents.common.windows import WindowRequest
 from agents.comparer.readers import RunReader
 from agents.comparer.spark.reader import SparkReader
 from agents.conversation.answering import Exchange, answer_question
+from agents.conversation.asked import Asked
 from agents.conversation.pasted import PASTED_LOG, NamedLog, PastedLogs
 from agents.extractor.extractor import Extractor
 from agents.investigator.budget import Limits, ModelBudget
 from agents.investigator.investigator import Investigator
 from agents.investigator.log_search import LogSearch
-from agents.models import AgentStep, Answer, Hint, Incident, Report, Target, Targets
+from agents.models import AgentStep, Answer, Hint, Incident, Report, Target, Targets, Window
 from agents.ports import Ledger, Progress, UpstreamError
 from agents.progress import RunProgress, unwatched
 from agents.reader.reader import Reader
@@ -123,12 +126,23 @@ class Pipeline:
         report: Report,
         ledger: Ledger | None = None,
         may_roam: bool = False,
+        zone: tzinfo = UTC,
     ) -> Answer:
         # Anyone can paste a log that names any host, so it ties none to the question.
         is_sealed = report.incident.number == PASTED_LOG and not may_roam
         extractor = replace(self.extractor, sources=(), signal_sources=()) if is_sealed else self.extractor
         log_search = LogSearch(report, extractor, self.reader.cmdb, may_roam)
-        return await answer_question(question, earlier, log_search, self.investigator, ModelBudget(self.limits, ledger))
+        asked = Asked(question, zone, log_search, extractor, partial(self._look_again, report))
+        return await answer_question(asked, earlier, self.investigator, ModelBudget(self.limits, ledger))
+
+    async def _look_again(self, report: Report, window: Window) -> Report:
+        """As if the ticket had opened at the window's end, on every host that was read for it."""
+        read = (each.target for each in (report.evidence.outcomes if report.evidence else ()) if each.target)
+        hosts = tuple(dict.fromkeys(target for target in read if not target.reference))
+        targets = (report.targets or Targets()).model_copy(update={"hosts": hosts})
+        pipeline = replace(self, advisers=Advisers())
+        later = pipeline.begin(report.incident.model_copy(update={"opened_at": window.end}), targets)
+        return await pipeline.diagnose(later, WindowRequest(since=window.start, until=window.end))
 
     def _stage(self, name: StageName, report: Report) -> Stage:
         own: dict[StageName, Stage] = {

@@ -41,6 +41,7 @@ from bot.settings.environment import Environment
 from bot.settings.network import build_network
 from bot.settings.policy import offers_of
 from bot.slack.app import bolt_app
+from bot.slack.asking import Asking
 from bot.slack.board_buttons import BoardButtons
 from bot.slack.buttons import Buttons
 from bot.slack.commands import Commands
@@ -60,6 +61,7 @@ from bot.workflows.conversations import Conversations
 from bot.workflows.engine import Workflow, running_engine
 from bot.workflows.lineage import LineageUpkeep
 from bot.workflows.replicas import Replica, joined
+from bot.workflows.replies import Replies
 from bot.workflows.retention import prune
 from bot.workflows.steps import TriageSteps
 from bot.workflows.storms import place_tickets
@@ -122,6 +124,20 @@ class _Bot:
     pipeline: Pipeline
     proposing: Proposing
 
+    @property
+    def replies(self) -> Replies:
+        store = self.store
+        return Replies(
+            self.workspace,
+            self.access,
+            store.board,
+            store.ledger,
+            store.questions,
+            store.runs,
+            store.truths,
+            self.pipeline,
+        )
+
     def start_senders(self, follow_up: FollowUp) -> Outbox:
         store, lead, authority = self.store, self.dispatcher.lead, self.proposing.authority
         drawing = Drawing(store.acknowledgements, store.board, store.posts, store.truths, self.config.slack, self.mode)
@@ -143,7 +159,7 @@ class _Bot:
         triage = TriageSteps(board, store.ledger, runs, truths, pipeline, announcing)
         fixing = Fixing(board, store.fixes, runs, truths, proposing.authority, proposing.fixers)
         verifying = Verifying(store.fixes, truths, proposing.fixers)
-        talk = Conversations(self.workspace, self.access, board, store.ledger, store.questions, runs, truths, pipeline)
+        talk = Conversations(self.workspace, self.access, store.questions, self.replies)
         steps = [triage.diagnose, triage.investigate, triage.conclude]
         workflows = {
             "triage": Workflow("runs", store.runs.unfinished, steps, triage.give_up),
@@ -182,14 +198,18 @@ class _Bot:
         health = Health(*counted, pipeline, outbox, poller, storage, mode, is_leader, socket.is_connected, model_check)
 
         escalate_to = config.policy.escalate_to or config.slack.approvers or ()
-        Commands(
-            workspace, access, tickets, intake, audit, board, memories, store.pause, health.status, follow_up, channel
-        ).listen(app)
+        commands = Commands(
+            workspace, access, tickets, intake, audit, board, memories, store.pause,
+            health.status, follow_up, self.replies, channel,
+        )  # fmt: skip
+        commands.listen(app)
         follow_up.listen(app)
         Buttons(workspace, access, store.judgements, store.proposals, store.runs, store.truths, mode).listen(app)
         FixButtons(workspace, access, store.fixes, store.runs, store.truths, self.proposing, escalate_to).listen(app)
         BoardButtons(workspace, access, store.board, store.proposals, mode).listen(app)
-        Messages(workspace.bot_user_id, store.posts, store.questions).listen(app)
+        messages = Messages(workspace.bot_user_id, store.posts, store.questions)
+        messages.listen(app)
+        Asking(workspace, store.questions, messages, commands, self.replies).listen(app)
         services = Services(self.environment, config, store, pipeline, tickets, intake, lifecycle, health)
         await dispatcher.cleanup.enter_async_context(serving(build_app(services), config.http))
         try:

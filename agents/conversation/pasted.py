@@ -17,17 +17,29 @@ PASTED_LOG = "Pasted log"
 
 _FENCED = re.compile(r"```\n?(.*?)```", re.DOTALL)
 _LOG_LIKE = re.compile(
-    r"\d\d:\d\d:\d\d|\b(?:ERROR|WARN|FATAL|INFO)\b|\w(?:Exception|Error)\b|ORA-\d|^\s+(?:at |File )", re.MULTILINE
+    r"\d\d:\d\d:\d\d|\b(?:ERROR|WARN|FATAL|INFO)\b|\w(?:Exception|Error)\b|\b[A-Z]{3,4}-\d{5}|^\s+(?:at |File )"
+    r"|^Traceback |^goroutine \d|\w\.[a-z]{1,5}:\d|\bErrno \d",
+    re.MULTILINE,
+)
+# How programs complain: "cp: cannot stat 'a': No such file", "panic: nil map", "ORA-01653: unable to extend".
+_COMPLAINT = re.compile(
+    r"^(?:[\w./\[\]-]+: [^\n]{1,300}: \S|(?i:panic|fatal(?: error)?|error): "
+    r"|[\w.$]+(?:Exception|Error): |[A-Z]{3,4}-\d{5}: )"
+    r"|panicked at ",
+    re.MULTILINE,
 )
 
 
 def log_in(message: str) -> str | None:
     """The log that a message holds: what is in code fences, or the whole of one that reads like a log."""
     text = "\n".join(_FENCED.findall(message)) or message
-    is_fenced, signs = text is not message, len(_LOG_LIKE.findall(text))
-    is_question = not is_fenced and "\n" not in text.strip() and text.rstrip().endswith("?")
-    is_log = signs >= 2 or (signs == 1 and alarm_of(text) >= 0.5) or (is_fenced and alarm_of(text) > 0)
-    return text if is_log and not is_question else None
+    signs, alarm = len(_LOG_LIKE.findall(text)), alarm_of(text)
+    if text is not message:
+        return text if signs >= 2 or alarm or _COMPLAINT.search(text) else None
+    if "\n" not in text.strip() and text.rstrip().endswith("?"):
+        return None
+    is_log = signs >= 2 or (signs == 1 and alarm >= 0.5) or (alarm and _COMPLAINT.search(text))
+    return text if is_log else None
 
 
 @dataclass

@@ -63,6 +63,12 @@ class Answer(Value):
     text: str
     citations: tuple[Citation, ...] = ()
     footnote: str = ""
+    excerpt: str = ""
+    """Verbatim text, such as a stack trace."""
+    links: tuple[tuple[str, str], ...] = ()
+    """Words of the text, each with an address that a connector gave."""
+    offers: tuple[str, ...] = ()
+    """Questions that can be asked instead."""
     hint: Hint | None = None
     """Set when the question calls for another look at the verdict."""
 

@@ -15,7 +15,7 @@ HELP = """*ARIA finds the root cause of a ServiceNow incident in its logs.*
 `/aria search WORDS`  earlier incidents and their fixes
 `/aria status`  what ARIA is doing, and whether anything is wrong with it
 For approvers: `/aria pause` stops all unattended writes until `/aria resume`; `/aria forget INC0010001` drops a memory.
-Ask in a card's thread, such as "why not the network?" or "timeline"."""
+Ask in a card's thread in your own words, such as "can I rerun it?", or here: `/aria why did INC0010001 fail?`"""
 
 _MODES = {
     "inform": "never writes",

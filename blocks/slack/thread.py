@@ -1,6 +1,6 @@
 """Replies in an incident's thread."""
 
-from agents.models import Answer, Citation, Finding, Report
+from agents.models import Citation, Finding, Report
 from blocks.common import phrases
 from blocks.common.kit import (
     LONGEST_TEXT,
@@ -8,19 +8,16 @@ from blocks.common.kit import (
     Message,
     code,
     context,
-    displayable,
     escaped,
     fenced,
     fitted,
     for_bold,
     line,
     local_time,
-    notice,
-    prose,
     section,
 )
 from blocks.slack.advice import runbook_quote
-from blocks.slack.card import diagnosis, source_of
+from blocks.slack.card import source_of
 
 
 def verdict_reply(
@@ -54,27 +51,11 @@ def verdict_reply(
     return {"text": summary, "blocks": fitted(blocks[:1], blocks[1:], last)}
 
 
-def pasted_log_reply(report: Report) -> Message:
-    if report.finding is None:
-        return notice(line(f"No diagnosis (confidence: none). {' '.join(phrases.failures(report))}", 600))
-    text = line(phrases.verdict(report.finding), phrases.VERDICT_ROOM)
-    return {"text": text, "blocks": fitted(*diagnosis(report, report.finding))}
-
-
 def edited_note_reply(user: str, note: str) -> Message:
     return {
         "text": "The work note was edited and approved.",
         "blocks": [_note(f"<@{user}> approved this text instead:", note)],
     }
-
-
-def answer_reply(answer: Answer) -> Message:
-    text = displayable(answer.text).strip() or "I have no answer to that."
-    blocks = [section(prose(text, 2_400))]
-    blocks += [_quoted("", citation) for citation in answer.citations[:6]]
-    if footnote := line(answer.footnote, 500):
-        blocks.append(context(footnote))
-    return {"text": line(text, 300), "blocks": blocks}
 
 
 def _reasoning(finding: Finding) -> list[Block]:

@@ -3,12 +3,12 @@
 import asyncio
 from collections.abc import Awaitable, Callable, Mapping
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
 from slack_sdk.web.async_client import AsyncWebClient
 
-from blocks.common.kit import line
+from blocks.common.kit import Message, line
 from blocks.slack.modals import refusal_modal
 from bot.slack_client.connection import SLACK_FAILURES
 from storage.drivers.database import StorageError
@@ -18,10 +18,13 @@ Handler = Callable[[Body, str], Awaitable[str | None]]
 """Takes a click and its button's value. Gives what to tell the person, if it did nothing."""
 
 _PATIENCE_SECONDS = 1.5
+_Said = TypeVar("_Said", bound=str | Message)
 
 
-async def answer_privately(ack: AsyncAck, respond: AsyncRespond, work: Awaitable[str | None]) -> None:
-    await _answer(ack, partial(_say, respond), work)
+async def answer_privately(
+    ack: AsyncAck, respond: AsyncRespond, work: Awaitable[str | Message | None], thread_ts: str | None = None
+) -> None:
+    await _answer(ack, partial(_say, respond, thread_ts=thread_ts), work)
 
 
 def listen_to_buttons(app: AsyncApp, client: AsyncWebClient, handlers: Mapping[str, Handler]) -> None:
@@ -37,13 +40,13 @@ def listen_to_buttons(app: AsyncApp, client: AsyncWebClient, handlers: Mapping[s
         app.action(action_id)(on_click)
 
 
-async def _answer(ack: AsyncAck, say: Callable[[str], Awaitable[None]], work: Awaitable[str | None]) -> None:
+async def _answer(ack: AsyncAck, say: Callable[[_Said | str], Awaitable[None]], work: Awaitable[_Said | None]) -> None:
     """Acknowledge once the work is stored, so that a crash loses nothing that was acknowledged, but never late."""
     task = asyncio.ensure_future(work)
     await asyncio.wait([task], timeout=_PATIENCE_SECONDS)
     await ack()
     try:
-        text = await task
+        text: _Said | str | None = await task
     except StorageError as error:
         text = f"That was not recorded. {line(str(error), 400)} Then try again."
     except Exception:
@@ -63,9 +66,10 @@ async def open_view(client: AsyncWebClient, body: dict[str, Any], view: dict[str
     return None
 
 
-async def _say(respond: AsyncRespond, text: str, thread_ts: str | None = None) -> None:
+async def _say(respond: AsyncRespond, said: str | Message, thread_ts: str | None = None) -> None:
     # A button in a modal or on the Home tab has nowhere to answer to.
     if respond.response_url:
+        message = {"text": said} if isinstance(said, str) else said
         await respond(
-            text=text, response_type="ephemeral", replace_original=False, unfurl_links=False, thread_ts=thread_ts
+            **message, response_type="ephemeral", replace_original=False, unfurl_links=False, thread_ts=thread_ts
         )

@@ -3,19 +3,24 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, replace
 from typing import Any
+from uuid import uuid4
 
 from slack_bolt.async_app import AsyncAck, AsyncApp, AsyncRespond
 
 from agents.ports import Tickets, UpstreamError
-from blocks.common.kit import escaped, line
+from agents.redaction.masking import redact
+from blocks.common.kit import Message, escaped, line
 from blocks.slack.advice import search_results
 from blocks.slack.notices import HELP, Status, pause_notice, status_text
 from bot.intake.intake import Intake
 from bot.slack.acknowledging import answer_privately
+from bot.slack.addressing import as_typed
 from bot.slack.command_parser import Command, CommandError, parse_command
 from bot.slack.follow_up import FollowUp
 from bot.slack_client.access import Access, Right
 from bot.slack_client.connection import SLACK_FAILURES, Workspace
+from bot.workflows.replies import Replies
+from storage.repositories.questions import Question
 from storage.store import Audit, Board, Memories, Pause
 
 _FOR_APPROVERS = ("forget", "pause", "resume")
@@ -33,15 +38,16 @@ class Commands:
     pause: Pause
     status: Callable[[], Awaitable[Status]]
     follow_up: FollowUp
+    replies: Replies
     channel: str
     """The id of the default channel."""
 
     def listen(self, app: AsyncApp) -> None:
         @app.command("/aria")
         async def on_command(ack: AsyncAck, respond: AsyncRespond, command: dict[str, Any]) -> None:
-            await answer_privately(ack, respond, self._answer(command["user_id"], command.get("text") or ""))
+            await answer_privately(ack, respond, self.answer(command["user_id"], command.get("text") or ""))
 
-    async def _answer(self, user: str, text: str) -> str:
+    async def answer(self, user: str, text: str) -> str | Message:
         try:
             command = parse_command(text)
         except CommandError as error:
@@ -56,8 +62,11 @@ class Commands:
         except UpstreamError as error:
             return f"I could not read {command.ticket}. {line(str(error), 300)}"
 
-    async def _carry_out(self, user: str, command: Command) -> str:
+    async def _carry_out(self, user: str, command: Command) -> str | Message:
         number = command.ticket
+        if command.verb == "ask" and (not number or await self.board.card_number(number)):
+            question = Question(f"command:{uuid4()}", "", None, "", user, redact(as_typed(command.words)))
+            return (await self.replies.to(question)).message
         if command.verb == "status":
             status = await self.status()
             latest = await self.access.readable(user, status.latest, lambda report: report.incident.number)

@@ -1,7 +1,8 @@
 """Hears messages, and stores those that are for ARIA."""
 
-from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+import asyncio
+from collections.abc import Awaitable, Callable, Mapping
+from dataclasses import dataclass, replace
 from typing import Any
 
 from slack_bolt.async_app import AsyncApp
@@ -12,7 +13,8 @@ from bot.slack_client.uploads import address_of
 from storage.repositories.questions import Question
 from storage.store import Posts, Questions
 
-_LONGEST_MESSAGE = 40_000
+LONGEST_MESSAGE = 40_000
+_NOT_LOGS = ("image/", "video/", "audio/", "application/pdf")
 _FROM_A_PERSON = (None, "thread_broadcast", "file_share")
 
 
@@ -46,22 +48,31 @@ class Messages:
             event = edited | {"channel": event["channel"], "channel_type": event.get("channel_type")}
         if not event.get("user") or event.get("bot_id") or event.get("subtype") not in _FROM_A_PERSON:
             return None
-        said, channel, thread_ts = (
-            (event.get("text") or "")[:_LONGEST_MESSAGE],
-            event["channel"],
-            event.get("thread_ts"),
-        )
-        is_direct = event.get("channel_type") == "im"
-        thread_ts = thread_ts or (None if is_direct else event["ts"])
-        conversation = channel if is_direct else f"{channel}:{thread_ts}"
-        text = (as_typed(said) or "help") if is_direct else question_for_aria(said, self.bot_user_id)
-        if text is None:
+        said, channel = (event.get("text") or "")[:LONGEST_MESSAGE], event["channel"]
+        is_direct, is_mentioned = event.get("channel_type") == "im", f"<@{self.bot_user_id}" in said
+        if not (is_direct or is_mentioned or event.get("thread_ts")):
             return None
+        thread_ts = event.get("thread_ts") or (None if is_direct else event["ts"])
+        question = await self.question_at(f"{channel}:{event['ts']}", event["user"], channel, thread_ts)
+        if not (
+            is_direct or is_mentioned or question.card_of or await self.questions.last_subject(question.conversation)
+        ):
+            return None
+        uploads = logs_in(event)
+        if is_direct:
+            text: str | None = as_typed(said) or "help"
+        else:
+            text = await asyncio.to_thread(question_for_aria, said, self.bot_user_id, bool(uploads))
+        return None if text is None else replace(question, text=redact(text), uploads=uploads)
+
+    async def question_at(self, key: str, user: str, channel: str, thread_ts: str | None) -> Question:
+        """With its place, and no words yet."""
         card_of = thread_ts and await self.posts.incident_in_thread(channel, thread_ts)
-        is_invited = is_direct or card_of or f"<@{self.bot_user_id}" in said
-        if not (is_invited or await self.questions.last_subject(conversation)):
-            return None
-        files = event.get("files") or []
-        uploads = tuple((redact(each.get("name") or "upload"), address_of(each)) for each in files)
-        key = f"{channel}:{event['ts']}"
-        return Question(key, channel, thread_ts, conversation, event["user"], redact(text), uploads, card_of or "")
+        conversation = channel if channel.startswith("D") else f"{channel}:{thread_ts}"
+        return Question(key, channel, thread_ts, conversation, user, "", card_of=card_of or "")
+
+
+def logs_in(message: Mapping[str, Any]) -> tuple[tuple[str, str], ...]:
+    """The name and address of each upload that may be one."""
+    files = (each for each in message.get("files") or () if not (each.get("mimetype") or "").startswith(_NOT_LOGS))
+    return tuple((redact(each.get("name") or "upload"), address_of(each)) for each in files)

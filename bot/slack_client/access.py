@@ -2,8 +2,10 @@
 
 import time
 from collections.abc import Awaitable, Callable, Iterable
+from datetime import UTC, tzinfo
 from functools import partial
 from typing import Any, Literal, TypeVar
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from agents.models import OperatingMode
 from blocks.slack.ticket import mention
@@ -95,6 +97,12 @@ class Access:
         return str(
             details.get("real_name") or details.get("profile", {}).get("real_name") or details.get("name") or fallback
         )
+
+    async def zone_of(self, user: str) -> tzinfo:
+        try:
+            return ZoneInfo((await self._user(user)).get("tz") or "UTC")
+        except (*SLACK_FAILURES, ZoneInfoNotFoundError):
+            return UTC
 
     async def _is_among(self, user: str, members: tuple[str, ...]) -> bool:
         if user in members:

@@ -5,6 +5,7 @@ from importlib import import_module
 
 from pydantic import BaseModel
 
+from agents.conversation.topics import understand
 from agents.signatures.catalogue import load_catalogue
 
 for name in (
@@ -13,6 +14,7 @@ for name in (
 ):  # fmt: skip
     import_module(name)
 load_catalogue(())
+understand("")
 models = [BaseModel]
 for model in models:  # Most are built at their first use.
     models += model.__subclasses__()

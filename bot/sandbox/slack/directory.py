@@ -31,6 +31,7 @@ class User:
     team: str = TEAM
     is_restricted: bool = False
     bot_id: str | None = None
+    zone: str = "UTC"
 
 
 @dataclass
@@ -69,7 +70,7 @@ USERS = {
         User(BOT_USER, "aria", "ARIA", bot_id="B0ARIABOT"),
         User(ON_CALL, "on-call", "On-call engineer"),
         User(APPROVER, "approver", "Second approver"),
-        User(TEAMMATE, "teammate", "Teammate"),
+        User(TEAMMATE, "teammate", "Teammate", zone="Asia/Kolkata"),
         User(GUEST, "guest", "Guest", is_restricted=True),
         User(OUTSIDER, "outsider", "Outside user", team="T0ELSEWHERE"),
         User(OTHER_BOT, "monitor", "Monitoring bot", bot_id="B0MONITOR"),

@@ -62,6 +62,11 @@ class Methods:
         message = self._workspace.whisper(arguments["user"], channel.id, text, blocks, arguments.get("thread_ts"))
         return {"message_ts": message.ts}
 
+    def set_status(self, arguments: Json) -> Json:
+        channel = self._joined({"channel": arguments.get("channel_id")})
+        self._message(channel, arguments.get("thread_ts"), missing="invalid_thread_ts")
+        return {}
+
     def upload_url(self, arguments: Json) -> Json:
         return self.uploads.begin(arguments)
 

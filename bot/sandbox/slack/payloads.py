@@ -45,7 +45,7 @@ def user_json(user: User) -> Json:
         "is_bot": user.bot_id is not None,
         "is_restricted": user.is_restricted,
         "is_ultra_restricted": False,
-        "tz": "UTC",
+        "tz": user.zone,
     }
 
 

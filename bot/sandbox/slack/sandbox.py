@@ -199,6 +199,19 @@ class SlackSandbox:
             payload["message"] = payloads.message_json(current)
         await self._socket.send("interactive", payload)
 
+    async def shortcut(self, user: str, message: Message, callback_id: str) -> None:
+        """Pick one from a message's menu. It works where the bot is not a member, too."""
+        self._workspace.require("commands")
+        payload = self._interaction("message_action", user) | {
+            "callback_id": callback_id,
+            "action_ts": self._workspace.next_ts(),
+            "channel": {"id": message.channel, "name": self.channels[message.channel].name},
+            "message_ts": message.ts,
+            "message": payloads.message_json(message),
+            "response_url": self._workspace.new_response_url(user, message.channel),
+        }
+        await self._socket.send("interactive", payload)
+
     async def click_in_view(self, user: str, view: View, action_id: str, value: str | None = None) -> None:
         """Press a button in a modal or the Home tab. Slack names no channel then, and gives no `response_url`."""
         button = find_button(view.body["blocks"], action_id, value)

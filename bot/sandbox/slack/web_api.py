@@ -32,6 +32,7 @@ class Method:
 
 METHODS = {
     "apps.connections.open": Method(Methods.open_connection, None, token=APP_TOKEN),
+    "assistant.threads.setStatus": Method(Methods.set_status, None, "chat:write"),
     "auth.test": Method(Methods.auth_test, None),
     "chat.getPermalink": Method(Methods.permalink, None),
     "chat.postEphemeral": Method(Methods.post_ephemeral, TIER_4, "chat:write"),

@@ -8,11 +8,12 @@ from agents.models import Answer
 from agents.models.truth import Correction
 from blocks.common.kit import line
 from blocks.documents.work_note import as_written, fits, work_note
+from blocks.slack.answers import answer_reply
 from blocks.slack.card import card
 from blocks.slack.evidence import evidence_modal
 from blocks.slack.modals import correction_modal, edit_modal
 from blocks.slack.news import judgement_reply, unchanged_reply
-from blocks.slack.thread import answer_reply, edited_note_reply, verdict_reply
+from blocks.slack.thread import edited_note_reply, verdict_reply
 from tests.blocks.checks import check_message, check_view, note_in, shown
 from tests.blocks.hostile import TRICKS, repeatable, spoiled
 from tests.blocks.states import STATES
@@ -34,7 +35,16 @@ def check_everything_about(report, proposal):
         assert note_in(reply) == note
         assert fits(note)
         assert "[code]" not in note.lower()
-        check_message(answer_reply(Answer(text=finding.label, citations=finding.citations, footnote=finding.warning)))
+        check_message(
+            answer_reply(
+                Answer(
+                    text=finding.label,
+                    citations=finding.citations,
+                    footnote=finding.warning,
+                    excerpt=finding.explanation,
+                )
+            )
+        )
     if note and proposal:
         check_view(edit_modal(proposal.model_copy(update={"note": note})))
 

@@ -22,6 +22,9 @@ WORDS = st.sampled_from(
     [
         ("", Command("help")),
         ("--help", Command("help")),
+        (f"why did {NUMBER} fail?", Command("ask", NUMBER, words=f"why did {NUMBER} fail?")),
+        (f"{NUMBER} runbook", Command("ask", NUMBER, words=f"{NUMBER} runbook")),
+        ("what is ORA-01653", Command("ask", words="what is ORA-01653")),
         ("Status", Command("status")),
         ("inc0010001", Command("triage", NUMBER)),
         (f"TRIAGE\u00a0`{NUMBER}`", Command("triage", NUMBER)),
@@ -69,6 +72,6 @@ def test_any_text_gives_a_sound_command_or_advice_without_markup(start, words, g
     else:
         advice = ""
         has_ticket = bool(re.fullmatch(r"[A-Z]+[0-9]+|[0-9a-f]{32}", command.ticket))
-        assert has_ticket != (command.verb in ("help", "status", "pause", "resume", "search"))
+        assert command.verb == "ask" or has_ticket != (command.verb in ("help", "status", "pause", "resume", "search"))
         assert command.since is None or timedelta(0) < command.since <= LONGEST_LOOK_BACK
     assert "<" not in advice

@@ -21,10 +21,10 @@ async def ask(question):
 @pytest.mark.parametrize(
     ("question", "said", "quoted"),
     [
-        ("evidence", "most telling", "Java heap space"),
+        ("evidence", "rests on", "Java heap space"),
         ("timeline", "in the order", "using jar"),
         ("why not the network?", "Nothing in the lines I read made network", "Java heap space"),
-        ("what happened at 03:05?", "around 03:05 UTC", "lease renewal"),
+        ("what happened at 03:05?", "around 2026-03-04 03:05 UTC", "lease renewal"),
         ("logs for worker-07", "from cdp-worker-07", "No space left"),
         ('search "JAR v7.3"', "Records with", "using jar v7.3"),
         ("search space on cdp-worker-07", "Records with space", "No space left"),
@@ -56,8 +56,10 @@ async def test_only_a_request_to_take_in_an_unread_host_is_a_hint():
     assert (await ask("check edge-01 too")).hint is None
 
 
-async def test_anything_else_gets_the_verdict_and_what_aria_can_do():
-    assert "plain requests" in (await ask("would a haiku cheer us up?")).footnote
+async def test_what_it_has_not_understood_gets_questions_that_it_can_answer():
+    answer = await ask("would a haiku cheer us up?")
+    assert "did not understand" in answer.text
+    assert answer.offers
 
 
 @pytest.mark.parametrize(

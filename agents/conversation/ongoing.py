@@ -1,0 +1,88 @@
+"""Whether it is still happening, from a new look at what was logged since. Silence alone never counts as fixed."""
+
+import re
+from datetime import UTC, datetime, timedelta
+
+from agents.common.wording import counted
+from agents.comparer.wording import duration
+from agents.conversation.asked import Asked, lines, sentences
+from agents.conversation.searches import MOST_HOSTS_SEARCHED, quoting
+from agents.conversation.terms import stamp
+from agents.conversation.verdict import headline
+from agents.models import Answer, Citation, Evidence, Finding, Window
+from agents.signatures.alarm import alarm_of
+
+_FURTHEST_BACK = timedelta(hours=24)
+_LATELY = timedelta(minutes=15)
+_STRONG = 0.7
+_PLAIN_WORD = re.compile(r"(?<![\w./\[-])[A-Za-z]{3,}(?![\w/-])|\w+(?:Error|Exception)\b|\b[A-Z]{3,5}-\d{4,5}")
+
+
+async def ongoing(asked: Asked) -> Answer:
+    finding, now = asked.finding, datetime.now(UTC)
+    if not (asked.report.incident.opened_at and asked.log_search.targets_read):
+        return Answer(text="I have no live log to look at again. Paste a newer one, and I will read it.")
+    cited = [each.record.last_seen for each in (*finding.citations, finding.symptom) if each]
+    ends = [each.ended for each in asked.evidence.comparisons if each.is_named]
+    last = max(filter(None, [*cited, *ends]), default=asked.log_search.anchor)
+    since = max(min(last + timedelta(seconds=1), now), now - _FURTHEST_BACK)
+    window = Window(start=since, end=now)
+    later = await asked.look_again(window)
+    evidence = later.evidence or Evidence()
+    gaps = [f"I could not read {each.host}. {each.detail}" for each in evidence.unreached]
+    if not any(each.status != "failed" for each in evidence.outcomes):
+        return Answer(text=sentences("I cannot tell.", *gaps, *(step.detail for step in later.failed_steps)))
+    answer = await _recurrence(asked, window, now) or _later_runs(finding, later.finding, evidence, since)
+    footnote = sentences(f"I looked again just now, at what was logged since {stamp(since)}.", *gaps)
+    return answer.model_copy(update={"footnote": footnote})
+
+
+async def _recurrence(asked: Asked, window: Window, now: datetime) -> Answer | None:
+    """By its words, since ranking may drop a line that has become usual."""
+    proof = next(iter(asked.finding.citations), None)
+    if not (proof and alarm_of(proof.quote) and (words := _PLAIN_WORD.findall(proof.quote.replace("REDACTED", "")))):
+        return None
+    words = sorted(dict.fromkeys(words), key=len, reverse=True)[:4]
+    look = await asked.log_search.search(asked.log_search.targets_read[:MOST_HOSTS_SEARCHED], words, window)
+    timed = [
+        (each.last_seen, each)
+        for each in look.records
+        if each.last_seen and window.start and each.last_seen >= window.start
+    ]
+    if not timed:
+        return None
+    last, record = max(timed, key=lambda each: each[0])
+    times, ago = (
+        counted(sum(each.count for _, each in timed), "more time"),
+        duration(max(1, (now - last).total_seconds())),
+    )
+    lead = "It is still happening." if now - last <= _LATELY else "It came back."
+    text = f"{lead} The error was logged {times}, the last {stamp(last)}, {ago} ago."
+    return Answer(text=text, citations=(quoting(record, words[0]),))
+
+
+def _later_runs(first: Finding, later: Finding | None, evidence: Evidence, since: datetime) -> Answer:
+    runs = [each for each in evidence.comparisons if each.is_named and each.started and each.started >= since]
+    for run in runs[:1]:
+        ran = f"{run.job} ran again {stamp(run.started or since)}"
+        proof = (Citation(record=run.last_record, quote=run.last_record.text[:260]),) if run.last_record else ()
+        if run.ending == "unfinished":
+            return Answer(text=f"Too early to say. {ran}, and has not ended.", citations=proof)
+        if off := [f"• {each.summary}" for each in run.differences if each.strength >= _STRONG]:
+            return Answer(text=lines(f"It does not look fixed. {ran}, and was not like its good runs:", *off[:3]))
+        if run.ending == "succeeded":
+            return Answer(text=f"It looks fixed. {ran}, and ended well.", citations=proof)
+    news = [each for each in later.citations if (each.record.last_seen or since) > since] if later else []
+    if later and news and later.error_class not in ("none", "unknown") and not first.given_by:
+        return Answer(text=f"There is trouble still: {headline(later)}", citations=tuple(news[:2]))
+    if not evidence.lines_scanned:
+        return Answer(text="I cannot tell. Nothing has been logged since, so nothing shows that it has run again.")
+    read = counted(evidence.lines_scanned, "new line")
+    errors = [each for each in evidence.patterns if each.level in ("ERROR", "FATAL") and not each.recovered]
+    if errors:
+        return Answer(
+            text=f"In {read}, there are errors still:", citations=tuple(quoting(each, "") for each in errors[:2])
+        )
+    if evidence.job_ending == "succeeded":
+        return Answer(text=f"The error is not in {read}, and they show a job that ended well.")
+    return Answer(text=f"The error is not in {read}. They show no good run either, so I cannot call it fixed.")
