@@ -15,8 +15,8 @@ from urllib.parse import quote, urlsplit
 from pydantic import AfterValidator
 
 from agents.ports import Failure, UpstreamError
-from agents.redaction.masking import redact
 from connectors.common.network import Network
+from connectors.common.reasons import bracketed, credentials_in, reason_in
 
 if TYPE_CHECKING:
     import aiohttp
@@ -95,6 +95,13 @@ class Reply:
     is_cut: bool = False
     """The body reached the size limit."""
     cookies: Mapping[str, str] = field(default_factory=dict)
+    credentials: tuple[str, ...] = field(default=(), repr=False)
+    """Those that the request carried."""
+
+    @property
+    def why(self) -> str:
+        """The service's reason for refusing, to follow ARIA's words. It may be empty."""
+        return bracketed(reason_in(self.body, self.credentials))
 
     def json(self) -> Any:
         if self.is_cut:
@@ -146,7 +153,7 @@ class HttpClient:
                 method, path, most_bytes, keep_end, params, into, json=json, data=data, headers=signed
             )
             if reply.status >= HTTPStatus.MULTIPLE_CHOICES and reply.status not in accept:
-                raise failure_of(reply, signed)
+                raise failure_of(reply)
             return reply
 
         return await self._network.call(self._base_url, attempt)
@@ -163,11 +170,11 @@ class HttpClient:
             with before_sending():
                 raise
         if reply.status == HTTPStatus.FORBIDDEN:
-            raise UpstreamError("forbidden", f"{self._service} does not let ARIA's account do this.")
+            raise UpstreamError("forbidden", f"{self._service} does not let ARIA's account do this{reply.why}.")
         if reply.status == HTTPStatus.TOO_MANY_REQUESTS:
             raise UpstreamError("rejected", f"{self._service} turned it down, as it is limiting ARIA's rate.")
         if reply.status >= HTTPStatus.MULTIPLE_CHOICES:
-            raise failure_of(reply, signed)
+            raise failure_of(reply)
         if reply.is_cut:
             raise UpstreamError("garbled", f"{self._service} sent more than ARIA reads in one reply.")
         return reply
@@ -215,7 +222,8 @@ class HttpClient:
                 else:
                     body, is_cut = await _body(response, LARGEST_REPLY if into else most_bytes, keep_end)
                 cookies = {name: cookie.value for name, cookie in response.cookies.items()}
-                return Reply(self._service, response.status, response.headers, body, is_cut, cookies)
+                sent = credentials_in(params, *options.values())
+                return Reply(self._service, response.status, response.headers, body, is_cut, cookies, sent)
         except TimeoutError:
             raise UpstreamError(
                 "timeout", f"{self._service} did not answer in {settings.timeout_seconds:g} s."
@@ -254,22 +262,16 @@ async def _download(response: "aiohttp.ClientResponse", file: IO[bytes], most_by
     return file.tell() > most_bytes
 
 
-def failure_of(reply: Reply, sent: Headers) -> UpstreamError:
-    if known := _FAILURES.get(reply.status):
-        return UpstreamError(known[0], f"{reply.service} {known[1]}.", retry_after_in(reply.headers))
-    if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
-        return UpstreamError(
-            "unreachable", f"{reply.service} failed with HTTP {reply.status}.", retry_after_in(reply.headers)
-        )
+def failure_of(reply: Reply) -> UpstreamError:
     if reply.status < HTTPStatus.BAD_REQUEST:
         return UpstreamError("rejected", f"{reply.service} answered with a redirect; set `url` to its final address.")
-    said = "" if reply.body.lstrip().startswith(b"<") else reply.body[:2000].decode(errors="replace")
-    for name, value in sent.items():
-        # A server may quote the credential that it did not like, in no shape that redaction knows.
-        if re.search("(?i)authorization|token|key|cookie", name) and value.strip():
-            said = said.replace(value.split()[-1], "…")
-    said = " ".join(redact(said).split())
-    return UpstreamError("rejected", f"{reply.service} answered HTTP {reply.status}{said and ': '}{said[:160]}.")
+    if reply.status >= HTTPStatus.INTERNAL_SERVER_ERROR:
+        failure, words = _FAILURES.get(reply.status, ("unreachable", f"failed with HTTP {reply.status}"))
+    else:
+        failure, words = _FAILURES.get(reply.status, ("rejected", f"answered HTTP {reply.status}"))
+    error = UpstreamError(failure, f"{reply.service} {words}{reply.why}.")
+    error.retry_after = retry_after_in(reply.headers) if error.is_passing else None
+    return error
 
 
 def retry_after_in(headers: Headers) -> float | None:

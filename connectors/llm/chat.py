@@ -40,10 +40,7 @@ class ChatEndpoint:
         except TimeoutError:
             raise UpstreamError("timeout", f"{SERVICE} did not answer in {seconds:g} s.") from None
         if response.status in _REJECTIONS:
-            body = None
-            with suppress(UpstreamError):
-                body = response.json()
-            raise rejection(SERVICE, response.status, body, self.settings.key)
+            raise rejection(SERVICE, response.status, response.body, self.settings.key)
         with reading_reply(SERVICE):
             return read_completion(response.json(), request, self.settings.price_of(request["model"]))
 

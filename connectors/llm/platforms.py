@@ -10,6 +10,7 @@ import anthropic
 
 from agents.ports import Failure, UpstreamError
 from connectors.common.network import Network
+from connectors.common.reasons import bracketed, reason_in
 from connectors.llm.settings import ProviderSettings
 from connectors.llm.wire import rejection
 
@@ -35,12 +36,12 @@ _WORDS = {
     ),
 }
 _STATUS_FAILURES: dict[int, tuple[Failure, str]] = {
-    401: ("refused", "{service} refused ARIA's credentials; check {credentials}."),
-    402: ("forbidden", "The {service} account has a billing problem."),
-    403: ("forbidden", "{service} does not let ARIA use {model}; check {rights}."),
+    401: ("refused", "{service} refused ARIA's credentials{why}; check {credentials}."),
+    402: ("forbidden", "The {service} account has a billing problem{why}."),
+    403: ("forbidden", "{service} does not let ARIA use {model}{why}; check {rights}."),
     404: ("rejected", "{service} has no model {model!r}; check the model's name, and {address}."),
     408: ("timeout", "{service} timed out on the request."),
-    429: ("rate_limited", "The {service} account has reached its rate limit."),
+    429: ("rate_limited", "The {service} account has reached its rate limit{why}."),
     504: ("timeout", "{service} timed out on the request."),
     529: ("unreachable", "{service} is overloaded at the moment."),
 }
@@ -85,7 +86,8 @@ class Platform:
         if status in _STATUS_FAILURES:
             failure, message = _STATUS_FAILURES[status]
             wait = error.response.headers.get("retry-after", "")
-            message = message.format(model=model, **self._words._asdict())
+            why = bracketed(reason_in(error.body, [self.settings.key or ""]))
+            message = message.format(model=model, why=why, **self._words._asdict())
             return UpstreamError(failure, message, float(wait) if wait.isdecimal() else None)
         if status >= 500:
             return UpstreamError("unreachable", f"{service} failed with HTTP {status}.")

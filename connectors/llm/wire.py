@@ -3,8 +3,7 @@
 from typing import Literal
 
 from agents.ports import UpstreamError
-from agents.redaction.masking import redact
-from agents.redaction.secret_shapes import MASK
+from connectors.common.reasons import reason_in
 
 Stop = Literal["answered", "tools", "truncated", "refused", "malformed"]
 
@@ -18,12 +17,5 @@ def encodable(text: str) -> str:
 
 
 def rejection(service: str, status: int, body: object, key: str | None) -> UpstreamError:
-    match body:
-        case {"error": {"message": str(text)}} | [{"error": {"message": str(text)}}]:
-            reason = text
-        case {"message": str(text)} | {"error": str(text)}:
-            reason = text
-        case _:
-            reason = f"HTTP {status}"
-    reason = " ".join(redact(reason.replace(key, MASK) if key else reason).split())[:300].rstrip(".")
+    reason = reason_in(body, [key or ""]) or f"HTTP {status}"
     return UpstreamError("rejected", f"{service} rejected the request: {reason}.")

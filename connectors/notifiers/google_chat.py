@@ -19,4 +19,4 @@ class GoogleChat(Webhook):
         reply = await self._http.request(
             "POST", f"{parts.path}?{parts.query}", params=params, json=message, accept=ANY_STATUS
         )
-        require_accepted(self.service, reply.status, reply.headers)
+        require_accepted(reply, self._url.get_secret_value())

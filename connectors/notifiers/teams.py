@@ -6,6 +6,7 @@ from typing import Any
 
 from agents.ports.notifying import Notification
 from connectors.common.clouds.sdk import ca_bundle
+from connectors.common.http import Reply
 from connectors.common.through_requests import proxies_for, unanswered
 from connectors.notifiers.blocking import in_own_thread, logs_withheld
 from connectors.notifiers.failures import require_accepted
@@ -34,4 +35,4 @@ class Teams(Webhook):
             raise unanswered(self.service, error, self._network, "the channel's `url`") from None
         # pymsteams follows a redirect with a GET, and would take any page at its end for success.
         reply = next(iter(carrier.last_http_response.history), carrier.last_http_response)
-        require_accepted(self.service, reply.status_code, reply.headers)
+        require_accepted(Reply(self.service, reply.status_code, reply.headers, reply.content), url)

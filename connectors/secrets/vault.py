@@ -56,7 +56,9 @@ class Vault:
         reply = await self._http.request("GET", f"/v1/{quoted}", headers=self._headers, accept=(403, 404, 503))
         # Vault gives this one status for a bad token, a missing right and a missing mount.
         if reply.status == HTTPStatus.FORBIDDEN:
-            raise ValueError("Vault denied it; check the path, and that VAULT_TOKEN is current and may read it")
+            raise ValueError(
+                f"Vault denied it{reply.why}; check the path, and that VAULT_TOKEN is current and may read it"
+            )
         if reply.status == HTTPStatus.SERVICE_UNAVAILABLE:
             raise ValueError("Vault is sealed or unavailable")
         return reply

@@ -6,9 +6,15 @@ import requests
 
 from agents.ports import UpstreamError
 from connectors.common.http import Reply, failure_of
+from connectors.common.reasons import credentials_in
 
 LONGEST_TRANSACTION_SECONDS = 300.0
 """The Table API's quota rule ends one after 60 s, but a site can raise that up to the load balancer's five minutes."""
+_MENDS = {
+    "unscoped api": "; make the OAuth client Broadly scoped, or give it an auth scope for the Table API",
+    "ACL": "; ask an admin for the role",
+}
+"""By words of a 403's reason. A data policy or a business rule answers 403 too, and no role mends those."""
 
 
 def garbled(body: str = "") -> UpstreamError:
@@ -19,17 +25,22 @@ def garbled(body: str = "") -> UpstreamError:
     )
 
 
-def from_status(response: requests.Response, action: str) -> UpstreamError:
+def reply_of(response: requests.Response, *secrets: str) -> Reply:
+    sent = (*credentials_in(response.request.headers), *secrets)
+    return Reply("ServiceNow", response.status_code, response.headers, response.content, credentials=sent)
+
+
+def from_status(reply: Reply, action: str) -> UpstreamError:
     """`action` completes "may not", as in "read the incident table"."""
-    status = response.status_code
-    if status == HTTPStatus.UNAUTHORIZED:
+    if reply.status == HTTPStatus.UNAUTHORIZED:
         return UpstreamError(
             "refused",
-            "ServiceNow refused the sign-in; check SERVICENOW_USER and SERVICENOW_PASSWORD, "
+            f"ServiceNow refused the sign-in{reply.why}; check SERVICENOW_USER and SERVICENOW_PASSWORD, "
             "or use OAuth if the instance restricts Basic auth.",
         )
-    if status == HTTPStatus.FORBIDDEN:
-        return UpstreamError("forbidden", f"ARIA's ServiceNow account may not {action}; ask an admin for the role.")
-    error = failure_of(Reply("ServiceNow", status, response.headers, response.content), {})
-    error.has_ended = status in (HTTPStatus.INTERNAL_SERVER_ERROR, HTTPStatus.SERVICE_UNAVAILABLE)
+    if reply.status == HTTPStatus.FORBIDDEN:
+        mend = next((mend for words, mend in _MENDS.items() if words in reply.why), "")
+        return UpstreamError("forbidden", f"ARIA's ServiceNow account may not {action}{reply.why}{mend}.")
+    error = failure_of(reply)
+    error.has_ended = reply.status in (HTTPStatus.INTERNAL_SERVER_ERROR, HTTPStatus.SERVICE_UNAVAILABLE)
     return error

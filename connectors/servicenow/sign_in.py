@@ -59,14 +59,15 @@ class SignIn:
         with self.session() as session:
             seconds = self._network.settings.timeout_seconds
             response = session.post(f"{self._login.url}/oauth_token.do", data=form, timeout=seconds)
-        if response.status_code in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNAUTHORIZED):
+        reply = failures.reply_of(response, form["client_secret"])
+        if reply.status in (HTTPStatus.BAD_REQUEST, HTTPStatus.UNAUTHORIZED):
             raise UpstreamError(
                 "refused",
-                "ServiceNow gave no OAuth token; check SERVICENOW_CLIENT_ID and SERVICENOW_CLIENT_SECRET, "
+                f"ServiceNow gave no OAuth token{reply.why}; check SERVICENOW_CLIENT_ID and SERVICENOW_CLIENT_SECRET, "
                 "and that the client credentials grant is enabled.",
             )
         if not response.ok:
-            raise failures.from_status(response, "get an OAuth token")
+            raise failures.from_status(reply, "get an OAuth token")
         try:
             grant = response.json()
             token, seconds = grant["access_token"], float(grant.get("expires_in", _USUAL_TOKEN_SECONDS))

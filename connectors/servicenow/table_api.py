@@ -31,6 +31,7 @@ with warnings.catch_warnings():
 
 _IDS_PER_QUERY = 50
 """Keeps the URL within what proxies take."""
+_LONGEST_LINKED_QUERY = 200
 _MOST_STREAMED_PAGES = 5000
 
 Send = Callable[[Any], Any]
@@ -142,7 +143,7 @@ class TableApi:
                 continue
             # ACLs apply after the limit, so a short or empty page is not the end.
             offset += self._page_size
-            if not (page.links_to_next if total is None else offset < total):
+            if not (page.links_to_next or len(page.rows) >= self._page_size if total is None else offset < total):
                 return
         most = self._page_size * most_pages
         raise UpstreamError(
@@ -152,7 +153,14 @@ class TableApi:
     async def _read(self, table: str, query: str, fields: list[str], limit: int, offset: int) -> _Page:
         def send(resource: Any) -> Any:
             return resource.get(
-                query=query, fields=fields, limit=limit, offset=offset, display_value="all", exclude_reference_link=True
+                query=query,
+                fields=fields,
+                limit=limit,
+                offset=offset,
+                display_value="all",
+                exclude_reference_link=True,
+                # The Link header repeats the query four times, and ServiceNow refuses a query too long for that.
+                suppress_pagination_header=len(query) > _LONGEST_LINKED_QUERY,
             )
 
         return await self._call(table, send, f"read the {table} table")
@@ -185,7 +193,7 @@ class TableApi:
                     "ServiceNow refused a new OAuth token; give SERVICENOW_CLIENT_ID an active OAuth Application User.",
                 )
         if not http.ok:
-            raise failures.from_status(http, action)
+            raise failures.from_status(failures.reply_of(http), action)
         try:
             records = reply.all()
         except (ValueError, AttributeError, RecursionError, pysnow.exceptions.PysnowException):

@@ -13,6 +13,10 @@ class Access:
     client_id: str = "aria-client"
     client_secret: str = "sandbox-client-secret"
     allows_basic: bool = True
+    is_broadly_scoped: bool = True
+    """An OAuth client that is not, and has no auth scope, gets tokens that the Table API turns away."""
+    data_policies: dict[str, str] = field(default_factory=dict)
+    """By table, why each write is aborted."""
     token_seconds: int = 1800
     forbidden_tables: set[str] = field(default_factory=set)
     read_only_tables: set[str] = field(default_factory=set)

@@ -15,6 +15,8 @@ from bot.sandbox.servicenow.tables import SYSTEM_FIELDS, Cell, Record, Tables, s
 
 _TOKEN_PATH = "/oauth_token.do"
 _DEFAULT_LIMIT = 10000
+_LONGEST_PAGED_QUERY = 2000
+"""A guess: the real threshold is not published."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +72,10 @@ class TableServer:
             return await handler(request)
         if not self._access.admits(request.headers.get("Authorization", "")):
             return failure(401, "User Not Authenticated", "Required to provide Auth information")
+        if request.headers["Authorization"].startswith("Bearer") and not self._access.is_broadly_scoped:
+            return failure(403, "User Not Authorized", "Access to unscoped api is not allowed")
+        if request.method != "GET" and (policy := self._access.data_policies.get(table)):
+            return failure(403, "Operation Failed", f"Data Policy Exception: {policy}")
         if table not in self._tables.schemas:
             return failure(400, f"Invalid table {table}")
         if table in self._access.forbidden_tables or (
@@ -96,6 +102,10 @@ class TableServer:
         offset_text = request.query.get("sysparm_offset") or "0"
         if not (limit_text.isdecimal() and offset_text.isdecimal()):
             return failure(400, "Invalid pagination parameters")
+        if len(request.query_string) > _LONGEST_PAGED_QUERY and not _is_on(
+            request, "sysparm_suppress_pagination_header"
+        ):
+            return failure(400, "Pagination not supported", "The requested query is too long to build the header URLs.")
         limit, offset = int(limit_text), int(offset_text)
         matches = select(self._tables, request.match_info["table"], request.query.get("sysparm_query", ""))
         # The limit comes before the ACLs, so a page can be short or empty with more to follow.

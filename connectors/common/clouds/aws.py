@@ -8,10 +8,10 @@ from typing import Any
 from pydantic import Field, SecretStr
 
 from agents.ports import Failure, UpstreamError
-from agents.redaction.masking import redact
 from connectors.common.clouds.sdk import ca_bundle, on_thread, proxies, require_extra
 from connectors.common.http import BaseUrl, reading_reply
 from connectors.common.network import Network
+from connectors.common.reasons import bracketed, reason_in
 from connectors.common.settings import Section
 
 # AWS answers most of these with HTTP 400, so the code decides before the status does.
@@ -148,8 +148,11 @@ def _answered(title: str, response: Any) -> AwsError:
     failure = _FAILURE_OF_CODE.get(code) or _FAILURE_OF_STATUS.get(
         status, "unreachable" if status >= 500 else "rejected"
     )
+    # A signature that does not match is explained with the signed text, which holds the session token.
+    why = "" if failure == "refused" else bracketed(reason_in(error.get("Message")))
     if failure == "rejected":
-        said = " ".join(redact(str(error.get("Message", ""))[:2000]).split())[:160].rstrip(".")
-        return AwsError(failure, f"{title} answered {code}{said and ': '}{said}.", code)
+        return AwsError(failure, f"{title} answered {code}{why}.", code)
     wait = metadata.get("HTTPHeaders", {}).get("retry-after", "")
-    return AwsError(failure, f"{title} {_WORDS[failure]} ({code}).", code, float(wait) if wait.isdecimal() else None)
+    return AwsError(
+        failure, f"{title} {_WORDS[failure]} ({code}){why}.", code, float(wait) if wait.isdecimal() else None
+    )

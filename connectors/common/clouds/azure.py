@@ -1,7 +1,6 @@
 """Gets Microsoft Entra tokens with a client secret, or through azure-identity's default chain."""
 
 import asyncio
-import re
 import time
 from http import HTTPStatus
 
@@ -66,9 +65,7 @@ class AzureSignIn:
         path = f"/{self._settings.tenant_id}/oauth2/v2.0/token"
         reply = await self._entra.request("POST", path, data=form, accept=(400, 401))
         if reply.status != HTTPStatus.OK:
-            code = re.search(rb"AADSTS\d{1,10}", reply.body)
-            reason = f" ({code[0].decode()})" if code else ""
-            raise UpstreamError("refused", f"{_SERVICE} refused ARIA's credentials{reason}.")
+            raise UpstreamError("refused", f"{_SERVICE} refused ARIA's credentials{reply.why}.")
         with reading_reply(_SERVICE):
             granted = reply.json()
             return granted["access_token"], time.time() + float(granted["expires_in"])

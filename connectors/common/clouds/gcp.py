@@ -10,6 +10,7 @@ from agents.ports import UpstreamError
 from connectors.common.clouds.sdk import ca_bundle, on_thread, proxies
 from connectors.common.http import BaseUrl, Headers, reading_reply
 from connectors.common.network import Network
+from connectors.common.reasons import bracketed, reason_in
 from connectors.common.settings import LocalPath, Section
 
 _SERVICE = "Google's sign-in"
@@ -68,7 +69,8 @@ class GcpSignIn:
         except GoogleAuthError as error:
             if isinstance(error, TransportError) or error.retryable:
                 raise UpstreamError("unreachable", f"{_SERVICE} could not be reached.") from None
-            raise UpstreamError("refused", f"{_SERVICE} refused ARIA's credentials.") from None
+            why = bracketed(reason_in(list(error.args[:1])))
+            raise UpstreamError("refused", f"{_SERVICE} refused ARIA's credentials{why}.") from None
 
     def _load(self, request: object) -> Any:
         if self._settings.key_file is None:

@@ -64,12 +64,12 @@ class Session:
                 )
             # Airflow 3 answers 401 to an expired token, but 403 to one that it did not sign.
             if reply.status == HTTPStatus.FORBIDDEN and b"Invalid JWT" not in reply.body:
-                raise UpstreamError("forbidden", "Airflow does not let ARIA's account read this.")
+                raise UpstreamError("forbidden", f"Airflow does not let ARIA's account read this{reply.why}.")
             if reply.status == HTTPStatus.NOT_FOUND or reply.status not in accept:
                 return None if reply.status == HTTPStatus.NOT_FOUND else reply
             if self._issued is credentials:
                 self._issued = None
-        raise UpstreamError("refused", "Airflow refused ARIA's credentials.")
+        raise UpstreamError("refused", f"Airflow refused ARIA's credentials{reply.why}.")
 
     async def post_once(self, path: str, body: object) -> Reply:
         with before_sending():

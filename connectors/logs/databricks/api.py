@@ -152,8 +152,8 @@ class Api:
         reply = await self._http.request(method, path, headers=headers, accept=accept, **request)
         if reply.status == HTTPStatus.FORBIDDEN:
             if b"invalid access token" in reply.body.lower():
-                raise UpstreamError("refused", "Databricks refused ARIA's credentials.")
-            raise UpstreamError("forbidden", "Databricks does not let ARIA's account read this.")
+                raise UpstreamError("refused", f"Databricks refused ARIA's credentials{reply.why}.")
+            raise UpstreamError("forbidden", f"Databricks does not let ARIA's account read this{reply.why}.")
         if reply.status < HTTPStatus.BAD_REQUEST:
             return reply.json()
         if b"does not exist" in reply.body or b"RESOURCE_DOES_NOT_EXIST" in reply.body:

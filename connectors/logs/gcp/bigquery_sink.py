@@ -89,8 +89,8 @@ def _answer(reply: Reply) -> Any:
     if reply.status != HTTPStatus.FORBIDDEN:
         return reply.json()
     if b"rateLimitExceeded" in reply.body or b"quotaExceeded" in reply.body:
-        raise UpstreamError("rate_limited", f"{_SERVICE} is limiting ARIA's rate.")
-    raise UpstreamError("forbidden", f"{_SERVICE} does not let ARIA's account query this table.")
+        raise UpstreamError("rate_limited", f"{_SERVICE} is limiting ARIA's rate{reply.why}.")
+    raise UpstreamError("forbidden", f"{_SERVICE} does not let ARIA's account query this table{reply.why}.")
 
 
 def _query(table: str, name: str, search: Search) -> tuple[str, list[dict[str, object]]]:

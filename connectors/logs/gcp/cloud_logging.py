@@ -11,11 +11,11 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from agents.ports import Failure, UpstreamError
-from agents.redaction.masking import redact
 from connectors.common.clouds.gcp import GcpSignIn
 from connectors.common.clouds.sdk import ca_bundle
 from connectors.common.http import LARGEST_REPLY, reading_reply
 from connectors.common.network import Network
+from connectors.common.reasons import bracketed, reason_in
 from connectors.logs.gcp.entries import record_of
 from connectors.logs.gcp.settings import GcpSourceSettings
 from connectors.logs.records import Record
@@ -135,10 +135,10 @@ class CloudLogging:
 
 def _failure(error: Any) -> UpstreamError:
     code = error.grpc_status_code.name if error.grpc_status_code else "UNKNOWN"
-    if known := _FAILURES.get(code):
-        return UpstreamError(known[0], f"{_SERVICE} {known[1]}.")
-    said = " ".join(redact(str(error.message)[:2000]).split())[:160].rstrip(".")
-    return UpstreamError("rejected", f"{_SERVICE} answered {code}: {said}.")
+    failure, words = _FAILURES.get(code, ("rejected", f"answered {code}"))
+    # gRPC's own account of a lost connection names addresses, and may name the proxy's.
+    why = bracketed(reason_in(str(error.message))) if failure not in ("unreachable", "timeout") else ""
+    return UpstreamError(failure, f"{_SERVICE} {words}{why}.")
 
 
 def _records(entries: Any) -> list[Record]:

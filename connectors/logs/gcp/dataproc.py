@@ -95,7 +95,7 @@ class Dataproc:
         except UpstreamError as error:
             if error.failure == "forbidden":
                 raise UpstreamError(
-                    "forbidden", "ARIA's account may not list Dataproc's jobs; give it roles/dataproc.viewer."
+                    "forbidden", f"{str(error).rstrip('.')}; listing jobs takes roles/dataproc.viewer."
                 ) from None
             raise
         return sorted(filter(self._is_allowed, jobs), key=lambda job: job.started, reverse=True)

@@ -76,13 +76,16 @@ async def test_an_entra_token_is_kept_until_it_expires(lifetime, grants):
     assert entra.scopes == [f"{AUDIENCE}/.default"] * grants
 
 
-async def test_a_wrong_client_secret_gives_entras_code_and_no_more():
+async def test_a_wrong_client_secret_gives_entras_reason_without_the_secret():
     async with Entra().running() as settings:
         wrong = AzureSettings(**settings | {"client_secret": "dummy-wrong"})
         async with closing(AzureSignIn(wrong, one_attempt(), AUDIENCE)) as azure:
             with pytest.raises(UpstreamError) as raised:
                 await azure.headers()
-    assert str(raised.value) == "Microsoft Entra refused ARIA's credentials (AADSTS7000215)."
+    assert (
+        str(raised.value) == "Microsoft Entra refused ARIA's credentials "
+        "(“invalid_client: AADSTS7000215: Invalid client secret provided: [REDACTED]”)."
+    )
 
 
 @pytest.mark.parametrize(

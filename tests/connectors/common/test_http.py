@@ -1,7 +1,9 @@
 """The shared HTTP client, against real servers on loopback."""
 
 import asyncio
+import base64
 import gzip
+import json
 import socket
 from datetime import UTC, datetime, timedelta
 from email.utils import format_datetime
@@ -97,6 +99,42 @@ async def test_each_bad_reply_is_told_apart(serve, client, reply, failure, reque
     server = await serve(reply)
     assert (await failure_of(client(server.url))).failure == failure
     assert len(server.requests) == requests
+
+
+@pytest.mark.parametrize(
+    ("status", "body", "reason"),
+    [
+        (403, {"error": {"code": 403, "message": "The API is disabled."}}, "The API is disabled"),
+        (403, {"error": {"root_cause": [{"reason": "no read"}], "reason": "no read"}}, "no read"),
+        (403, {"messages": [{"type": "ERROR", "text": "Needs search"}]}, "Needs search"),
+        (
+            401,
+            {"error": "invalid_grant", "error_description": f"{SECRET} expired"},
+            "invalid_grant: [REDACTED] expired",
+        ),
+        (
+            400,
+            {"errorMessages": [], "errors": {"customfield_1": "Team is required."}},
+            "customfield_1: Team is required",
+        ),
+        (422, {"detail": [{"msg": "Field required", "input": {"pin": "4711"}}]}, "Field required"),
+        (503, {"errors": ["Vault is sealed"]}, "Vault is sealed"),
+    ],
+)
+async def test_a_refusal_gives_the_services_own_reason(serve, client, status, body, reason):
+    server = await serve({"status": status, "text": json.dumps(body)})
+    assert str(await failure_of(client(server.url, attempts=1))).endswith(f" (“{reason}”).")
+
+
+async def test_a_reason_repeats_no_credential_however_it_was_sent(serve, cleanup):
+    server = await serve({"status": 401, "text": "x" * 280 + " plum-one plum-two plum-three"})
+    http = HttpClient("Airflow", server.url, Network())
+    cleanup.push_async_callback(http.close)
+    basic = {"Authorization": f"Basic {base64.b64encode(b'aria:plum-one').decode()}"}
+    for body in ({"json": {"password": "plum-two"}}, {"data": {"client_secret": "plum-two"}}):
+        with pytest.raises(UpstreamError, match="xxx") as raised:
+            await http.request("POST", "/", headers=basic, params={"token": "plum-three"}, **body)
+        assert "plum" not in str(raised.value)
 
 
 async def test_a_passing_failure_is_retried_and_an_accepted_status_is_an_answer(serve, client):

@@ -119,7 +119,10 @@ async def test_a_child_job_and_a_loop_are_leads():
 async def test_a_side_request_that_fails_is_reported_and_costs_no_evidence(is_forbidden, gap):
     work = await read(failing_workspace(is_forbidden=is_forbidden))
     assert PLANTED in work.failed
-    assert work.left_out == f"could not read {gap}: Databricks does not let ARIA's account read this"
+    assert (
+        work.left_out == f"could not read {gap}: Databricks does not let ARIA's account read this "
+        "(“User does not have View permissions”)"
+    )
 
 
 async def test_every_cut_is_reported():

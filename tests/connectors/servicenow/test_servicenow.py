@@ -244,6 +244,22 @@ async def test_wrong_credentials_name_the_variable_but_not_its_value(connect, oa
     assert "wrong-" not in str(error)
 
 
+async def test_a_403_says_why_and_asks_for_a_role_only_when_one_would_help(snow, connect):
+    sys_id = snow.add_incident(NUMBER)["sys_id"]
+    snow.access.is_broadly_scoped = False
+    snow.access.data_policies["incident"] = "The following fields are mandatory: Assigned to"
+    snow.forbid("cmdb_ci")
+    calls = connect(oauth=True).check(), connect().patch("incident", sys_id, {}), connect().count("cmdb_ci", "")
+    scope, policy, role = [str(await failure_of(call)) for call in calls]
+    assert ("Broadly scoped" in scope, "mandatory: Assigned to" in policy, "ACL Validation" in role) == (True,) * 3
+    assert ["role" in said for said in (scope, policy, role)] == [False, False, True]
+
+
+async def test_a_long_query_is_read_to_its_end(snow, connect):
+    sys_ids = [snow.add_incident()["sys_id"] for _ in range(50)]
+    assert len(await ServiceNowTickets(connect(page_size=20)).refresh(sys_ids)) == 50
+
+
 async def test_one_token_is_shared_until_it_is_revoked(snow, connect):
     sys_id = snow.add_incident(NUMBER)["sys_id"]
     api = connect(oauth=True)
