@@ -45,7 +45,8 @@ class Advisers:
         return await self.runbooks.log_hints(_items(report)) if self.runbooks else LogHints()
 
     async def _impact(self, report: Report) -> dict[str, object]:
-        return {"impact": await impact_of(_items(report), report.incident.priority, self.cmdb)} if self.cmdb else {}
+        ticket, cmdb = report.incident, self.cmdb
+        return {"impact": await impact_of(_items(report), ticket.priority, cmdb, ticket.services)} if cmdb else {}
 
     async def _traced(self, traced: Impact, report: Report) -> dict[str, object]:
         return {"impact": await with_lineage(report.advice.impact, traced, report.incident.priority, self.cmdb)}

@@ -14,15 +14,18 @@ _CMDB_SECONDS = 4
 _LOW_PRIORITIES = ("P3", "P4", "P5")
 
 
-async def impact_of(names: Sequence[str], priority: Priority, cmdb: Cmdb) -> Impact | None:
+async def impact_of(names: Sequence[str], priority: Priority, cmdb: Cmdb, stated: Sequence[str] = ()) -> Impact | None:
     """Critical services first, then the nearest. None when the CMDB knows none of the names.
 
-    The priority looks low when it is P3 or lower and a critical service is downstream.
+    The priority looks low when it is P3 or lower and a critical service is downstream. `stated` are the services that
+    the ticket itself calls affected.
     """
     origins = await cmdb.find_items(names)
-    if not origins:
+    said = [item for item in await cmdb.find_items(stated) if item not in origins]
+    if not (origins or said):
         return None
     downstream, is_partial = await _walk(origins, cmdb)
+    downstream += [item for item in said if item not in downstream]
     return _impact([_affected(item) for item in downstream if item.is_service], is_partial, priority)
 
 

@@ -33,6 +33,8 @@ class Incident(Value):
     state: str = "New"
     is_open: bool = True
     ci: str = ""
+    services: tuple[str, ...] = ()
+    """Those that the ticket says are affected, the narrowest first."""
     assignment_group: str = ""
     assigned_to: str = ""
     caller: str = ""

@@ -13,6 +13,7 @@ from agents.investigator.budget import ModelBudget, NoAnswerError
 from agents.models import ConfigurationItem, Incident, ModelCall, ModelExtraction, Platform, Target, Targets
 from agents.ports import Cmdb, LanguageModel, LogSource, UpstreamError
 from agents.prompts import describe_ticket, tagged
+from agents.reader.services import items_behind
 
 MOST_HOSTS = 20
 _MOST_NAMES_CHECKED = 40
@@ -46,6 +47,8 @@ class Reader:
         known = await known_hosts(self.sources)
         search = _Search(incident, self.sources, known, model_budget or ModelBudget())
         targets = await search.in_cmdb(self.cmdb) if self.cmdb else search.in_text()
+        if not targets.hosts and self.cmdb and incident.services:
+            targets = await search.behind_services(self.cmdb, targets)
         if not targets.hosts and self.model:
             targets = await search.with_model(self.model, targets)
         platform = platform_of("\n".join([incident.ci, incident.text, *(host.name for host in targets.hosts)]))
@@ -94,6 +97,15 @@ class _Search:
         members, neighbours = await self._around(cmdb, named[0]) if named else ([], [])
         hosts = _targets(self._served_ci(), named, members, self._served_in_text())
         return Targets(hosts=hosts, neighbours=_targets(neighbours))
+
+    async def behind_services(self, cmdb: Cmdb, so_far: Targets) -> Targets:
+        try:
+            items = await items_behind(self.incident.services, cmdb)
+        except UpstreamError as error:
+            self.notes.append(f"Went on without the hosts of {self.incident.services[0]}: {error}")
+            return so_far
+        served = [item for item in items if self._served([item.name])]
+        return Targets(hosts=_targets(served), resolution_path="cluster") if served else so_far
 
     async def with_model(self, model: LanguageModel, so_far: Targets) -> Targets:
         offered = " ".join(self._served(self.known)[:_MOST_HOSTS_SHOWN_TO_MODEL])

@@ -92,6 +92,10 @@ class TableApi:
             found.extend(row for row in rows if row.value(key) in batch)
         return found
 
+    async def first(self, table: str, query: str, fields: Sequence[str], most: int) -> list[Row]:
+        """Those that this account may read, of the first so many matches."""
+        return (await self._read(table, query, list(fields), limit=most, offset=0)).rows
+
     async def count(self, table: str, query: str) -> int | None:
         """Of the matches, those that this account may not read included. None if the instance does not say."""
         return (await self._read(table, query, ["sys_id"], limit=1, offset=0)).total

@@ -13,9 +13,10 @@ from connectors.servicenow.row import Row, require_readable
 from connectors.servicenow.table_api import TableApi
 
 _TABLE = "incident"
+_SERVICES = ("service_offering", "business_service")
 _FIELDS = (
     "number", "short_description", "description", "priority", "state", "active", "cmdb_ci", "assignment_group",
-    "assigned_to", "caller_id", "close_notes", "opened_at", "sys_created_on", "sys_updated_on",
+    "assigned_to", "caller_id", "close_notes", "opened_at", "sys_created_on", "sys_updated_on", *_SERVICES,
 )  # fmt: skip
 _PRIORITIES: dict[str, Priority] = {"1": "P1", "2": "P2", "3": "P3", "4": "P4", "5": "P5"}
 _NEW, _IN_PROGRESS = "1", "2"
@@ -128,6 +129,7 @@ class ServiceNowTickets:
             state=row.label("state"),
             is_open=row.value("state") not in _ENDED_STATES and row.value("active") not in ("false", "0"),
             ci=row.label("cmdb_ci"),
+            services=tuple(filter(None, map(row.label, _SERVICES))),
             assignment_group=row.label("assignment_group"),
             assigned_to=row.label("assigned_to"),
             caller=row.label("caller_id"),

@@ -122,6 +122,12 @@ class ServiceNowSandbox:
             type=self._named("cmdb_rel_type", kind),
         )
 
+    def associate(self, service: str, *members: str) -> None:
+        """As a dynamic group or a mapped service holds its items, with no relationship drawn."""
+        for member in members:
+            ids = {"service_id": self._named("cmdb_ci", service), "ci_id": self._named("cmdb_ci", member)}
+            self.tables.insert("svc_ci_assoc", ids)
+
     def add_change(
         self, number: str = "", *, state: str = "Implement", affected: Sequence[str] = (), **fields: FieldValue
     ) -> Record:

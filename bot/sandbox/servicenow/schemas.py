@@ -31,6 +31,8 @@ SCHEMAS = {
         journals=("work_notes", "comments"),
         references={
             "cmdb_ci": "cmdb_ci",
+            "business_service": "cmdb_ci",
+            "service_offering": "cmdb_ci",
             "assignment_group": "sys_user_group",
             "assigned_to": "sys_user",
             "caller_id": "sys_user",
@@ -54,6 +56,7 @@ SCHEMAS = {
     # It extends cmdb_ci: a service has the same sys_id in both.
     "cmdb_ci_service": Schema(plain=("name", "busines_criticality")),
     "cmdb_rel_ci": Schema(references={"parent": "cmdb_ci", "child": "cmdb_ci", "type": "cmdb_rel_type"}),
+    "svc_ci_assoc": Schema(references={"service_id": "cmdb_ci", "ci_id": "cmdb_ci"}),
     "cmdb_rel_type": Schema(plain=("name",)),
     "change_request": Schema(
         plain=("number", "short_description", "active", "sys_class_name"),

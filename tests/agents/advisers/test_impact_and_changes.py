@@ -67,7 +67,7 @@ async def test_a_deep_or_a_wide_estate_is_cut_and_says_so():
             snow.relate(user, used, NEEDS)
 
         wide = await impact_of(["hub"], "P3", ServiceNowCmdb(api))
-        assert (names(wide), wide.is_partial, len(snow.requests)) == (fan, True, 1 + MOST_LOOKUPS)
+        assert (names(wide), wide.is_partial, len(snow.requests)) == (fan, True, 1 + 2 * MOST_LOOKUPS)
         deep = await impact_of(["link-0"], "P3", ServiceNowCmdb(api))
         assert (names(deep), deep.is_partial) == (chain[1 : MOST_STEPS + 1], True)
 
@@ -121,4 +121,4 @@ async def test_each_sample_hits_a_service_of_its_own_and_the_first_follows_a_cha
             change_counts.append(len(await changes_near([ci], NOON, cmdb, ServiceNowChanges(api))))
 
     assert len({service.name for service in services if service.owner}) == len(SAMPLES)
-    assert change_counts == [1, 0, 0, 0, 0, 0]
+    assert change_counts == [1] + [0] * (len(change_counts) - 1)

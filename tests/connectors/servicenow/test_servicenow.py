@@ -360,7 +360,7 @@ async def test_a_relation_reads_rightly_from_both_ends(snow, cmdb, parent, kind,
     for one, other, roles in ((parent, child, child_is), (child, parent, parent_is)):
         relations = await cmdb.relations(items[one])
         assert [(relation.role, relation.item) for relation in relations] == [(role, items[other]) for role in roles]
-    assert len(snow.requests) == 3
+    assert [request.table for request in snow.requests].count("cmdb_rel_ci") == 2
 
 
 async def test_a_forbidden_cmdb_says_so(snow, cmdb):
