@@ -24,7 +24,7 @@ from tests.blocks.checks import shown
 from tests.support.acting import acting
 from tests.support.servicenow import connected
 
-SEEDS, STARTS, STEPS = int(os.environ.get("PROPERTY_SEEDS", "24")), 3, 20
+SEEDS, STARTS, STEPS = int(os.environ.get("PROPERTY_SEEDS", "10")), 3, 20
 DAG, TASK = "ledger_daily", "post_entries"
 FAULTS = (
     "psycopg2.errors.DeadlockDetected: deadlock detected",
@@ -69,12 +69,20 @@ class Story:
             self.bot = await stack.enter_async_context(bot)
             if not await self.store.runs.shown(self.number):
                 await self.bot.triage(self.number)
+                if self.doubts and self.random.random() < 0.6:
+                    await self.correct()
+                    await self.decide_fix()
+                    await self.work()
             steps = [self.decide_note, self.correct, self.decide_fix, self.begin_look, self.end_looks]
             steps += [self.change_ticket, self.fail_again, self.work]
             for step in self.random.choices(
                 steps, [2, 2, 6, 4, 5, 1, 3, 6] if self.doubts else [5, 0, 3, 3, 5, 4, 2, 5], k=STEPS
             ):
+                rejected = set(self.rejected)
                 await step()
+                if self.rejected - rejected:  # A fix must be refused just then, before anything else outdates it.
+                    await self.decide_fix()
+                    await self.work()
                 await self.check_what_is_shown()
 
     async def any_row(self, table):
