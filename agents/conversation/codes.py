@@ -15,6 +15,10 @@ _BARE_NUMBER = re.compile(r"(?<![\w.:-])\d{1,3}(?![\w:%-]|\.\d)")
 _EXIT = re.compile(r"(?:(?:exit|return|rc|status|code)[a-z_ =:]*)?(-?\d{1,3})", re.IGNORECASE)
 _VENDOR_CODE = re.compile(r"(ora|tns|rman|pls|ogg)[- ]?(\d+)", re.IGNORECASE)
 _SIGNALS = {int(each): each.name for each in signal.Signals if each.value in (1, 2, 3, 4, 6, 8, 9, 11, 13, 15)}
+_PLAIN_STATUS = {
+    "0": "Exit code 0 means that the process thought it had succeeded.",
+    "1": "Exit code 1 says only that the process failed. The reason is in what it logged just before.",
+}
 
 
 def meaning(question: str, site_files: SiteFiles) -> Answer | None:
@@ -27,11 +31,13 @@ def meaning(question: str, site_files: SiteFiles) -> Answer | None:
     if not term and (not signature or signature.fallback):
         return None
     status = _EXIT.fullmatch(term)
+    if status and status[1] in _PLAIN_STATUS:
+        return Answer(text=_PLAIN_STATUS[status[1]])
     name = status and _SIGNALS.get(int(status[1]) - 128)
-    killed = f"That is 128 plus the number of {name}, the signal that ended the process." if name else ""
+    killed = f"It is 128 plus the number of {name}." if name else ""
     if not signature:
         return Answer(text=sentences(f"None of my signatures knows {term}.", killed))
-    lead = f"I know only the family of {term}:" if signature.fallback else term and f"{term}:"
+    lead = f"I know only the family of {term}:" if signature.fallback else term and f"{term[0].upper()}{term[1:]}:"
     text = lines(
         sentences(lead, f"{signature.label.rstrip('.')}.", signature.explanation, killed),
         *(f"{number}. {step}" for number, step in enumerate(signature.next_steps, 1)),
@@ -43,6 +49,8 @@ def meaning(question: str, site_files: SiteFiles) -> Answer | None:
 def _as_logged(term: str) -> str:
     if vendor := _VENDOR_CODE.fullmatch(term):
         return f"{vendor[1].upper()}-{vendor[2].zfill(5)}"
+    if number := next((number for number, name in _SIGNALS.items() if name == term.upper()), None):
+        return f"exit code {128 + number}"
     status = _EXIT.fullmatch(term)
     if not status:
         return term

@@ -84,5 +84,5 @@ def _later_runs(first: Finding, later: Finding | None, evidence: Evidence, since
             text=f"In {read}, there are errors still:", citations=tuple(quoting(each, "") for each in errors[:2])
         )
     if evidence.job_ending == "succeeded":
-        return Answer(text=f"The error is not in {read}, and they show a job that ended well.")
-    return Answer(text=f"The error is not in {read}. They show no good run either, so I cannot call it fixed.")
+        return Answer(text=f"I see no error in {read}, and they show a job that ended well.")
+    return Answer(text=f"I see no error in {read}. They show no good run either, so I cannot call it fixed.")

@@ -16,29 +16,30 @@ PASTED_LOG = "Pasted log"
 """Stands for the ticket's number."""
 
 _FENCED = re.compile(r"```\n?(.*?)```", re.DOTALL)
-_LOG_LIKE = re.compile(
-    r"\d\d:\d\d:\d\d|\b(?:ERROR|WARN|FATAL|INFO)\b|\w(?:Exception|Error)\b|\b[A-Z]{3,4}-\d{5}|^\s+(?:at |File )"
-    r"|^Traceback |^goroutine \d|\w\.[a-z]{1,5}:\d|\bErrno \d",
+# People mention errors and times in the middle of a sentence. A program's line opens with them.
+_LOG_LINE = re.compile(
+    r"^(?:\W{0,2}(?:[\d/.-]{6,10}[ T]|(?:[A-Z][a-z]{2} +){1,2}\d+ |[IWEF]\d{4} )?\d\d:\d\d:\d\d"
+    r"|\W{0,2}(?:ERROR|WARN|WARNING|FATAL|INFO)\b|(?i:panic|fatal(?: error)?|error): |\{\""
+    r"|[\w.$]+(?:Exception|Error)(?:: |$)"
+    r"|[A-Z]{3,4}-\d{5}: |\s+(?:at [\w$.]+\(|File \")|Traceback \(|Caused by: "
+    r"|Exception in thread|thread '.{1,80}' panicked"
+    r"|[\w./\[\]-]+: .{1,300}: (?:[A-Z]|.{0,20}(?:not found|denied|refused|timeout|no such)))",
     re.MULTILINE,
 )
-# How programs complain: "cp: cannot stat 'a': No such file", "panic: nil map", "ORA-01653: unable to extend".
-_COMPLAINT = re.compile(
-    r"^(?:[\w./\[\]-]+: [^\n]{1,300}: \S|(?i:panic|fatal(?: error)?|error): "
-    r"|[\w.$]+(?:Exception|Error): |[A-Z]{3,4}-\d{5}: )"
-    r"|panicked at ",
-    re.MULTILINE,
-)
+_LOG_LIKE = re.compile(r"\d\d:\d\d:\d\d|\b(?:ERROR|WARN|FATAL|INFO)\b|\w(?:Exception|Error)\b|ORA-\d")
+_COMMAND = re.compile(r"(?:select|update|delete|alter|kubectl|grep|tail|sudo) [^\n]*\n?", re.IGNORECASE)
 
 
 def log_in(message: str) -> str | None:
     """The log that a message holds: what is in code fences, or the whole of one that reads like a log."""
     text = "\n".join(_FENCED.findall(message)) or message
-    signs, alarm = len(_LOG_LIKE.findall(text)), alarm_of(text)
+    lines, signs, alarm = len(_LOG_LINE.findall(text)), len(_LOG_LIKE.findall(text)), alarm_of(text)
     if text is not message:
-        return text if signs >= 2 or alarm or _COMPLAINT.search(text) else None
-    if "\n" not in text.strip() and text.rstrip().endswith("?"):
-        return None
-    is_log = signs >= 2 or (signs == 1 and alarm >= 0.5) or (alarm and _COMPLAINT.search(text))
+        is_log = lines or signs >= 2 or (alarm and not _COMMAND.fullmatch(text))
+    elif "\n" in text.strip():
+        is_log = lines >= 2 or (alarm and (lines or signs >= 2))
+    else:
+        is_log = lines and (alarm or ": " in text) and not text.rstrip().endswith("?")
     return text if is_log else None
 
 

@@ -50,16 +50,21 @@ _MOST_OFFERED = 4
 async def plain_answer(asked: Asked, understanding: Understanding) -> Answer:
     if answerer := _ANSWERERS.get(understanding.topic):
         return await answerer(asked)
+    if fixed := _FIXED.get(understanding.topic):
+        return fixed
     nearest = [OFFERS[topic] for topic in understanding.nearest if topic in OFFERS][:_MOST_OFFERED]
-    return _FIXED.get(understanding.topic) or Answer(
+    return await _look_up(asked) or Answer(
         text="I did not understand that, or it is not something that I know. I can answer these:",
         offers=(*nearest, "What can I ask?"),
     )
 
 
 async def _meaning(asked: Asked) -> Answer:
-    extractor = asked.extractor
-    return await extractor.workers.run(meaning, asked.question, extractor.site_files) or await verdict.cause(asked)
+    return await _look_up(asked) or await verdict.cause(asked)
+
+
+async def _look_up(asked: Asked) -> Answer | None:
+    return await asked.extractor.workers.run(meaning, asked.question, asked.extractor.site_files)
 
 
 _ANSWERERS: dict[Topic, Callable[[Asked], Awaitable[Answer]]] = {

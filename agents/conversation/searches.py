@@ -17,7 +17,7 @@ _CHECK_TOO = re.compile(r"\b(?:check|look at|read|include|try)\b|\bwhat about\b"
 _AROUND_THE_WORDS = re.compile(
     r"^.*?\b(?:(?:search|grep|find|look(?= for))(?: -\w+)*(?: the logs)?(?: for| lines \w+)?"
     r"|mentions?(?: of)?|lines with)\b"
-    r"| in the logs?\b",
+    r"|^does\b|(?: appear| show up)? in the logs?\b",
     re.IGNORECASE,
 )
 _NEAR = timedelta(seconds=60)
@@ -52,7 +52,7 @@ async def search(asked: Asked) -> Answer:
     place = re.search(r" (?:on|in) (\S+)$", wanted)
     target = place and await log_search.target(place[1])
     wanted = wanted[: place.start()] if place and target else wanted
-    parts = re.findall(r"[\"“`]([^\"”`]+)[\"”`]|(\S+)", wanted)
+    parts = re.findall(r"[\"“`']([^\"”`']+)[\"”`']|(\S+)", wanted)
     words = [quoted or bare for quoted, bare in parts]
     if wanted == asked.question.strip(" ?:"):
         words = [quoted for quoted, _ in parts if quoted]

@@ -1,5 +1,6 @@
 """The things that a question can name: a time, a change, an error's code."""
 
+import errno
 import re
 from datetime import UTC, datetime, timedelta, tzinfo
 
@@ -14,7 +15,9 @@ TICKET = re.compile(r"\b[a-z]{2,10}\d{6,}\b", re.IGNORECASE)
 CODE = re.compile(
     r"\b(?:(?i:(?:ora|tns|rman|pls|ogg|sp2)[- ]?\d{3,5}|sqlstate\W{0,2}\w{5}|sig(?:kill|term|segv|abrt|bus|pipe)"
     r"|(?:exit(?:ed)?|return|rc|errno|http|error|status|code|signal)(?:[ _]?(?:with|code|status))*[ =:]{0,2}-?\d{1,5})"
-    r"|[A-Z]{2,5}-\d{4,5}|SQL\d{4,5}[NC]|\w+(?:Exception|Error)|OOMKilled|[A-Z]+(?:_[A-Z]+)+|E(?!RROR)[A-Z]{4,11})\b"
+    r"|[A-Z]{2,5}-\d{4,5}|SQL\d{4,5}[NC]|\w+(?:Exception|Error)|OOMKilled|[A-Z]+(?:_[A-Z]+)+|"
+    + "|".join(errno.errorcode.values())
+    + r")\b"
 )
 
 

@@ -27,9 +27,11 @@ def headline(finding: Finding) -> str:
 
 async def cause(asked: Asked) -> Answer:
     finding = asked.finding
-    chain = [f"{number}. {link.claim}" for number, link in enumerate(finding.chain, 1)]
+    chain = " → ".join(link.claim.rstrip(".") for link in finding.chain)
     text = sentences(headline(finding), finding.explanation, *finding.dissent, *finding.doubts)
-    return Answer(text=lines(text, *chain), citations=finding.citations)
+    return Answer(
+        text=lines(text, f"How it happened: {chain}." if finding.chain[1:] else ""), citations=finding.citations
+    )
 
 
 async def summary(asked: Asked) -> Answer:
@@ -107,6 +109,8 @@ async def rerun(asked: Asked) -> Answer:
     outlook = {
         "will_fail": "a plain rerun will fail again.",
         "may_help": "a rerun may help.",
+        "not_needed": "no rerun is needed.",
+        "harmful": "a rerun would do harm.",
         "unknown": "I cannot tell whether a rerun will help.",
     }[finding.rerun]
     is_hedged = finding.rerun != "unknown" and finding.band != "high"
@@ -114,11 +118,15 @@ async def rerun(asked: Asked) -> Answer:
     is_retrying = any(each.run and each.run.is_retrying for each in asked.evidence.outcomes)
     text = lines(
         sentences(f"If I am right, {outlook}" if is_hedged else outlook[0].upper() + outlook[1:], headline(finding)),
-        f"First: {finding.next_steps[0].text}" if finding.next_steps and finding.rerun != "may_help" else "",
+        f"First: {finding.next_steps[0].text}"
+        if finding.next_steps and finding.rerun not in ("may_help", "not_needed")
+        else "",
         "⚠️ A retry was already running when I looked." if is_retrying else "",
         *(f"⚠️ {each.job} had not ended, and may still be running." for each in runs if each.ending == "unfinished"),
         finding.warning and f"⚠️ {finding.warning}",
-        "Logs do not show whether the job is safe to repeat, so check what this run wrote.",
+        ""
+        if finding.rerun in ("not_needed", "harmful")
+        else "Logs do not show whether the job is safe to repeat, so check what this run wrote.",
     )
     return Answer(text=text)
 
@@ -139,7 +147,11 @@ async def host(asked: Asked) -> Answer:
 
 async def onset(asked: Asked) -> Answer:
     opened = asked.report.incident.opened_at
-    ticket = f"The ticket opened {stamp(opened)}." if opened else ""
+    failed = [each for each in asked.evidence.comparisons if each.is_named and each.ending == "failed"]
+    ticket = sentences(
+        *(f"{each.job} failed {stamp(each.ended)}." for each in failed[:1] if each.ended),
+        f"The ticket opened {stamp(opened)}." if opened else "",
+    )
     timed = [(time, each) for each in asked.finding.citations if (time := each.record.since or each.record.first_seen)]
     if not timed:
         return Answer(text=sentences("I have no line with a time that shows the cause.", ticket))

@@ -30,6 +30,7 @@ ASK = "aria_ask_"
 TRIAGE_THIS = "aria_triage_this"
 
 _STAMP = re.compile(r"\b\d{4}-\d\d-\d\d \d\d:\d\d(?::\d\d)? UTC\b")
+_BARE_TIME = re.compile(r"\b(?:at|to|from|since) \d\d:\d\d\b(?!(?::\d\d)? ?(?:UTC|[ap]m))")
 _MARKUP = re.compile(r"<[^>]*>|[^<]+")
 _ROW = re.compile(r".{1,500}\n?|\n")
 _LONGEST_ANSWER = 2_400
@@ -42,7 +43,10 @@ def answer_reply(answer: Answer, about: str = "") -> Message:
     first = [section(each) for each in _packed(_MARKUP.findall(_marked_up(prose(text, _LONGEST_ANSWER), answer)), len)]
     quotes = [section(fenced(each, _FENCE_ROOM)) for each in _packed(_ROW.findall(answer.excerpt), sent_length)]
     quotes += [section(f"{source_of(each)}\n{fenced(each.quote, 450)}") for each in answer.citations[:6]]
-    last = [context(_in_own_zone(footnote))] if (footnote := line(answer.footnote, 500)) else []
+    footnote = line(
+        f"{answer.footnote} {'Times with no date are UTC.' * bool(_BARE_TIME.search(_STAMP.sub('', text)))}", 500
+    )
+    last = [context(_in_own_zone(footnote))] if footnote else []
     if answer.offers:
         buttons = [button(label, f"{ASK}{place}", about or "-") for place, label in enumerate(answer.offers)]
         last.append({"type": "actions", "elements": buttons})
