@@ -152,7 +152,8 @@ class Faults:
         slow_cmdb.release()
         polled = self.ticket(assignment_group="Polled")
         said = await self.status(has_problems=True)
-        assert "database" in await self.answer_to(world.slack.click(ON_CALL, waiting, APPROVE))
+        await world.slack.click(ON_CALL, waiting, APPROVE)
+        await world.told(ON_CALL, "not recorded. ARIA cannot write its database")
         assert (await world.post_webhook({"number": polled}))[0] == 503
         notice = await world.until(
             lambda: next((each for each in world.slack.cards() if "database" in each.text), None)
