@@ -11,17 +11,17 @@ import yaml
 from agents.common.events import log_event
 from agents.common.yaml_limits import check_yaml_limits
 from agents.models import LogHints
+from connectors.runbooks.markup import LONGEST_HEADING, Block, blocks_of, plain
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(?=[\w#])(.*?\n)(?:---|\.\.\.)[ \t]*(?:\n|\Z)", re.DOTALL)
 _FIELD = re.compile(r"^[\w -]+:", re.MULTILINE)
 _COMMA = r",(?![^{}]{0,200}\})"
 """Not one within a glob's braces."""
-_HASHED = re.compile(r" {0,3}(#{1,6})(?![#!])[ \t]*(\w.*|(?<=\s)\S.*)")
-_UNDERLINE = re.compile(r"={3,}|-{3,}|~{3,}")
-_LABEL = re.compile(r"\*\*([^*]{3,60})\*\*:?|([A-Z][\w /'-]{2,40}):|([A-Z][A-Z /'-]{3,60})")
-_NO_TITLE = re.compile(r"\W*(?:symptoms?|overview|summary|purpose|problem|description)\W*|[`<|].*", re.IGNORECASE)
-_LABEL_LEVEL = 7
-_LONGEST_TITLE = 120
+_NO_TITLE = re.compile(
+    r"\W*(?:symptoms?|issue|overview|summary|purpose|problem|description|table of contents.*)\W*|(?:[\s<|]|\.\. ).*",
+    re.IGNORECASE,
+)
+_PLAIN_SUFFIXES = (".txt", ".text", ".rst")
 _SECTION_CHARACTERS = 1500
 _TAG_FIELDS = ("keywords", "tags", "platform", "error_class", "symptoms", "summary", "description")
 
@@ -46,14 +46,13 @@ class Runbook:
 
 def parse_runbook(path: str, text: str, title: str = "", url: str = "") -> Runbook:
     fields, body = _front_matter(path, text)
-    lines = body.strip().splitlines()
+    blocks = list(blocks_of(body, is_markdown=not path.lower().endswith(_PLAIN_SUFFIXES)))
     given = title or " ".join(_listed(fields, "title", separator="\n"))
-    if (top := _title_line(lines)) is not None:
-        written = lines[top].strip("#=* \t")
-        if given in ("", written):
-            given, lines = written, lines[:top] + lines[top + 1 :]
+    written, rest = _title_of(blocks)
+    if given in ("", written):
+        given, blocks = written, rest
     title = given or re.sub(r"[-_ ]+", " ", PurePosixPath(path).stem)
-    sections = tuple(_sections(lines))
+    sections = tuple(_sections(blocks))
     return Runbook(
         title,
         path,
@@ -65,18 +64,16 @@ def parse_runbook(path: str, text: str, title: str = "", url: str = "") -> Runbo
     )
 
 
-def _title_line(lines: list[str]) -> int | None:
-    """A top-level heading near the top, or else a first line that reads as a title."""
-    worded = [(number, line.strip()) for number, line in enumerate(lines[:8]) if any(map(str.isalnum, line))]
-    for number, line in worded:
-        if line.startswith("```"):
-            break
-        if line.startswith("# "):
-            return number
-    for number, line in worded[:1]:
-        if len(line) <= _LONGEST_TITLE and not line.endswith((".", ":", ",")) and not _NO_TITLE.fullmatch(line):
-            return number
-    return None
+def _title_of(blocks: list[Block]) -> tuple[str, list[Block]]:
+    """A top-level heading near the top, or else a first line that reads as a title, and the blocks that remain."""
+    for position, block in enumerate(blocks[:6]):
+        if block.level == 1 and not _NO_TITLE.fullmatch(block.text):
+            return block.text, blocks[:position] + blocks[position + 1 :]
+    for block in blocks[:1]:
+        line, _, rest = block.text.partition("\n")
+        if len(line) <= LONGEST_HEADING and not line.endswith((".", ":", ",")) and not _NO_TITLE.fullmatch(line):
+            return plain(line), [Block(rest), *blocks[1:]]
+    return "", blocks
 
 
 def _front_matter(path: str, text: str) -> tuple[Mapping[str, object], str]:
@@ -105,41 +102,17 @@ def _listed(fields: Mapping[str, object], *names: str, separator: str = _COMMA) 
     return tuple(item.strip() for item in items if isinstance(item, str) and item.strip())
 
 
-def _sections(lines: list[str]) -> Iterator[Section]:
+def _sections(blocks: list[Block]) -> Iterator[Section]:
+    """A long stretch with no heading is cut between blocks."""
     trail: dict[int, str] = {}
-    held: list[str] = []
-    is_code = False
-    for line, following in zip(lines, [*lines[1:], ""], strict=False):
-        is_code ^= line.lstrip().startswith("```")
-        if not is_code and (heading := _heading(line, following)):
-            yield from _in_pieces(tuple(trail.values()), held)
-            level, name = heading
-            trail, held = {**{above: text for above, text in trail.items() if above < level}, level: name}, []
-        elif is_code or not _UNDERLINE.fullmatch(line.strip()):
-            held.append(line)
-    yield from _in_pieces(tuple(trail.values()), held)
-
-
-def _heading(line: str, following: str) -> tuple[int, str] | None:
-    """Plain text marks a heading by underlining it, by capitals or by a colon."""
-    if len(line) > _LONGEST_TITLE:
-        return None
-    if hashed := _HASHED.fullmatch(line):
-        return len(hashed[1]), hashed[2].strip("# \t")
-    if line[:1].isalnum() and _UNDERLINE.fullmatch(following.strip()):
-        return 1 if "=" in following else 2, line.strip()
-    if label := _LABEL.fullmatch(line.rstrip()):
-        return _LABEL_LEVEL, (label[1] or label[2] or label[3]).rstrip(":")
-    return None
-
-
-def _in_pieces(headings: tuple[str, ...], lines: list[str]) -> Iterator[Section]:
-    """A long stretch with no heading is cut between paragraphs."""
-    piece = ""
-    for paragraph in "\n".join(lines).split("\n\n"):
-        if piece.strip() and len(piece) + len(paragraph) > _SECTION_CHARACTERS and piece.count("```") % 2 == 0:
-            yield Section(headings, piece.strip())
-            piece = ""
-        piece += f"{paragraph}\n\n"
-    if piece.strip():
-        yield Section(headings, piece.strip())
+    held = ""
+    for block in blocks:
+        if held.strip() and (block.level or len(held) + len(block.text) > _SECTION_CHARACTERS):
+            yield Section(tuple(trail.values()), held.strip("\n"))
+            held = ""
+        if block.level:
+            trail = {level: text for level, text in trail.items() if level < block.level} | {block.level: block.text}
+        else:
+            held += f"{block.text}\n\n"
+    if held.strip():
+        yield Section(tuple(trail.values()), held.strip("\n"))

@@ -1,122 +1,101 @@
-"""Full-text scores: BM25 for each section, with its headings, its runbook's title and the rest of the page."""
+"""A runbook's terms, and how much each term says in a library."""
 
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from connectors.runbooks.documents import Runbook
-from connectors.runbooks.terms import CLASS, PRODUCT, terms_of
+from connectors.runbooks.documents import Runbook, Section
+from connectors.runbooks.terms import CLASS, FAULT, IDENTIFIER, PRODUCT, says_little, terms_of, without_frames
+from connectors.runbooks.vocabulary import BROAD_CLASSES, FAULTS
 
-_TITLE, _HEADING, _OWN_TEXT, _WHOLE_PAGE = 4.0, 2.0, 0.6, 0.4
-_OPENING = 0.4
-"""A runbook's first section says what it is for."""
-_SATURATION = 2.0
 _ABOUT_OTHERS = re.compile(
     r"\b(?:see also|related (?:runbooks?|pages?|articles?|links)|^related$|not this|when not to|not covered"
-    r"|out of scope|not to be confused|look-?alikes?)\b",
+    r"|out of scope|not to be confused|look-?alikes?|further (?:information|reading)|^references$)\b",
     re.IGNORECASE,
 )
-_USUAL_PAGE_TERMS = 400
-_CLEAR_SUBJECT = 3.0
-"""The weight of mentions from which an error class is a page's subject and no passing remark."""
+_POINTER = re.compile(
+    r"^\W{0,8}(?:\d+\W+)?\[[^\]\n]{0,200}\]\([^)\n]{0,400}\)\W{0,8}$|\]\([^)\n]{0,400}\)|https?://\S+", re.MULTILINE
+)
+"""A line that is only a link, or a link's address."""
+_KIND_WEIGHTS = {FAULT: 2.0, IDENTIFIER: 1.5, CLASS: 1.0, PRODUCT: 0.0}
+_BROAD_WEIGHTS = {
+    **{CLASS + name: 0.3 for name in BROAD_CLASSES},
+    **{FAULT + fault: 1.2 for name in BROAD_CLASSES for fault in FAULTS[name]},
+}
+_PAIR_WEIGHT = 0.5
+_COMMON_WEIGHT = 0.15
+
+Terms = frozenset[str]
+
+
+@dataclass(frozen=True)
+class Part:
+    """The terms of a section."""
+
+    headings: tuple[Terms, ...] = ()
+    text: Terms = frozenset()
 
 
 class Page:
-    """A runbook and its terms. They are counted on first use, since log hints need none."""
+    """A runbook and its terms. They are found on first use, since log hints need none."""
 
     def __init__(self, runbook: Runbook) -> None:
         self.runbook = runbook
 
     @cached_property
-    def title_terms(self) -> Counter[str]:
-        return self._name_terms | terms_of("\n".join((*self.runbook.services, *self.runbook.tags)))
+    def subjects(self) -> list[Terms]:
+        """Each thing that the page says it is about: its title, its file's name and its tags."""
+        name = self.runbook.path.rpartition("/")[2].rpartition(".")[0]
+        return [_terms(text) for text in (self.runbook.title, name.replace("_", " "), *self.runbook.tags)]
 
     @cached_property
-    def _name_terms(self) -> Counter[str]:
-        return terms_of(self.runbook.title) | terms_of(self.runbook.path.rpartition(".")[0].replace("_", " "))
+    def parts(self) -> list[Part]:
+        return [_part(section) for section in self.runbook.sections]
 
     @cached_property
-    def section_terms(self) -> list[tuple[Counter[str], Counter[str]]]:
-        """Of each section: its headings', and its text's. One that points to other runbooks has none."""
-        return [
-            (Counter(), Counter())
-            if any(map(_ABOUT_OTHERS.search, section.headings))
-            else (terms_of("\n".join(section.headings)), terms_of(section.text))
-            for section in self.runbook.sections
-        ]
+    def terms(self) -> Terms:
+        headings = (heading for part in self.parts for heading in part.headings)
+        services = _terms("\n".join(self.runbook.services))
+        return services.union(*self.subjects, *headings, *(part.text for part in self.parts))
 
     @cached_property
-    def terms(self) -> Counter[str]:
-        terms = Counter(self.title_terms)
-        for headings, text in self.section_terms:
-            terms.update(headings)
-            terms.update(text)
-        return terms
+    def products(self) -> Terms:
+        return frozenset(term for term in self.terms if term[0] == PRODUCT)
 
     @cached_property
-    def products(self) -> set[str]:
-        return {term for term in self.terms if term[0] == PRODUCT}
-
-    @cached_property
-    def products_in_title(self) -> set[str]:
+    def products_in_title(self) -> Terms:
         """Tags are left out: they name some of the products that a page serves, and rule out no other."""
-        return self.products.intersection(self._name_terms)
-
-
-@dataclass(frozen=True)
-class Hit:
-    page: Page
-    section: int
-    scores: Mapping[str, float]
-    """What each term of the query earned."""
-    subjects: Mapping[str, float]
-    """How far the section is about each error class, from 0 to 1."""
+        named = _terms(f"{self.runbook.title}\n{self.runbook.path.replace('_', ' ')}")
+        return frozenset(term for term in named if term[0] == PRODUCT)
 
 
 class Index:
     def __init__(self, pages: Sequence[Page]) -> None:
         self.pages = pages
+        self._spread = Counter(term for page in pages for term in page.terms)
+        self._worth: dict[str, float] = {}
 
-    def hits(self, weights: Mapping[str, float]) -> Iterator[Hit]:
-        """A page that shares no term gives one empty hit, since it may still be close in meaning."""
-        shared = {page: [term for term in weights if term in page.terms] for page in self.pages}
-        spread = Counter(term for terms in shared.values() for term in terms)
-        worth = {term: weights[term] * self._rarity(count) for term, count in spread.items()}
-        for page, terms in shared.items():
-            if terms:
-                yield from _hits_in(page, {term: worth[term] for term in terms})
-            else:
-                yield Hit(page, 0, {}, {})
+    def worth(self, term: str) -> float:
+        if term not in self._worth:
+            kind = _BROAD_WEIGHTS.get(term) or _KIND_WEIGHTS.get(term[0], _PAIR_WEIGHT if " " in term else 1.0)
+            self._worth[term] = kind * self._rarity(term) * (_COMMON_WEIGHT if says_little(term) else 1.0)
+        return self._worth[term]
 
-    def _rarity(self, pages_with_term: int) -> float:
+    def _rarity(self, term: str) -> float:
         """At most 1, whatever the size of the library, so that one threshold serves a small and a large one."""
         size = len(self.pages) + 10
-        return math.log(1 + size / pages_with_term) / math.log(1 + size)
+        return math.log(1 + size / max(1, self._spread[term])) / math.log(1 + size)
 
 
-def _hits_in(page: Page, worth: Mapping[str, float]) -> Iterator[Hit]:
-    classes = [term for term in page.terms if term[0] == CLASS]
-    page_weight = _WHOLE_PAGE / _length_penalty(page.terms)
-    _, opening = page.section_terms[0]
-    shared = {
-        term: _TITLE * page.title_terms.get(term, 0) + _OPENING * opening.get(term, 0) + page_weight * page.terms[term]
-        for term in (*worth, *classes)
-    }
-    for position, (headings, text) in enumerate(page.section_terms):
-        text_weight = _OWN_TEXT / _length_penalty(text)
-        counts = {
-            term: count + _HEADING * headings.get(term, 0) + text_weight * text.get(term, 0)
-            for term, count in shared.items()
-        }
-        # A page that touches on every kind of fault, as an overview does, is about none.
-        mentions = [counts[term] for term in classes]
-        whole = max(_CLEAR_SUBJECT, (max(mentions, default=0) + sum(mentions)) / 2)
-        scores = {term: value * counts[term] / (counts[term] + _SATURATION) for term, value in worth.items()}
-        yield Hit(page, position, scores, {term: counts[term] / whole for term in classes})
+def _part(section: Section) -> Part:
+    """One that points to other runbooks has no terms."""
+    if any(map(_ABOUT_OTHERS.search, section.headings)):
+        return Part()
+    return Part(tuple(map(_terms, section.headings)), _terms(without_frames(_POINTER.sub(" ", section.text))))
 
 
-def _length_penalty(terms: Counter[str]) -> float:
-    return max(1.0, len(terms) / _USUAL_PAGE_TERMS)
+def _terms(text: str) -> Terms:
+    return frozenset(terms_of(text))

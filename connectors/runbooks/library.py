@@ -2,23 +2,24 @@
 
 import asyncio
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from pathlib import Path
 
 from agents.models import LogHints, Report, RunbookMatch
 from connectors.runbooks.articles import Articles, FetchArticles
 from connectors.runbooks.embeddings import Embeddings
 from connectors.runbooks.folder import Folder
-from connectors.runbooks.index import Hit, Index, Page
+from connectors.runbooks.index import Index, Page
 from connectors.runbooks.query import Query, query_of_report, query_of_words
 from connectors.runbooks.quoting import quote
-from connectors.runbooks.ranking import Closeness, fitting_incident, fitting_words
+from connectors.runbooks.ranking import Closeness, Hit, fitting_incident, fitting_words
 from connectors.runbooks.settings import RunbookSettings
+from connectors.runbooks.situations import situation_of
 
 _MOST_MATCHES = 3
 _SHIPPED = "shipped"
 
-Ranking = Callable[[Iterable[Hit], Query, Closeness], list[Hit]]
+Ranking = Callable[[Index, Query, Closeness], list[Hit]]
 
 
 class RunbookLibrary:
@@ -40,7 +41,7 @@ class RunbookLibrary:
         if pages := await self._site_pages():
             matches = await self._best(pages, query_of_report(report, finding), fitting_incident)
         shipped = {page.runbook.path: page.runbook for page in await self._pages_in(self._shipped)}
-        if general := shipped.get(f"{_SHIPPED}/{finding.error_class}.md"):
+        if general := shipped.get(f"{_SHIPPED}/{situation_of(report, finding) or finding.error_class}.md"):
             matches.append(quote(general, 0))
         return matches[:_MOST_MATCHES]
 
@@ -75,5 +76,5 @@ class RunbookLibrary:
 
 
 def _matches(pages: Sequence[Page], query: Query, ranking: Ranking, closeness: Closeness) -> list[RunbookMatch]:
-    best = ranking(Index(pages).hits(query.weights), query, closeness)[:_MOST_MATCHES]
+    best = ranking(Index(pages), query, closeness)[:_MOST_MATCHES]
     return [quote(hit.page.runbook, hit.section) for hit in best]

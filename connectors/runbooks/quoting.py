@@ -7,6 +7,7 @@ from agents.redaction.masking import redact
 from connectors.runbooks.documents import Runbook, Section
 
 _LONGEST_QUOTE = 2400
+_NOT_QUOTED = re.compile(r"\s*(?:at [\w$./<>]+\([^)]*\).*|(?:`{3,}|~{3,})\w*\s*)")
 _WHAT_TO_DO = re.compile(
     r"(?:\d+\W+)?(?:how to |the |immediate |permanent )?"
     r"(?:fix|mend|resol|remed|mitigat|recover|solution|workaround|step|action|procedure|what (?:not )?to do"
@@ -34,4 +35,6 @@ def _says_what_to_do(section: Section, topic: tuple[str, ...]) -> bool:
 
 
 def _with_heading(section: Section) -> str:
-    return "\n".join([*section.headings[-1:], section.text])
+    """A pasted trace would crowd out the fix, and a stray fence would break the one around the quote."""
+    lines = (line for line in section.text.split("\n") if not _NOT_QUOTED.fullmatch(line))
+    return re.sub("`{3,}", "`", "\n".join([*section.headings[-1:], *lines]))

@@ -10,7 +10,8 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from itertools import pairwise
 
-from connectors.runbooks.vocabulary import FAULTS, PRODUCTS, STOP_WORDS
+from agents.common.stems import stem
+from connectors.runbooks.vocabulary import COMMON_WORDS, FAULTS, PRODUCTS, STOP_WORDS
 
 CLASS, FAULT, PRODUCT, IDENTIFIER = "#", "@", "%", "="
 
@@ -18,14 +19,8 @@ _TOKEN = re.compile(r"[^\W_]{1,60}(?:[._-][^\W_]{1,60}){0,8}")
 _PART = re.compile(r"[A-Z]{2,}(?=[A-Z][a-z]{2})|[A-Z]*[^\W_A-Z]+|[A-Z]+\d*")
 _ERROR_CODE = re.compile(r"([A-Za-z]{3,5})-0*(\d{1,6})")
 _NEGATION = re.compile(r"\b(?:cannot|unable|\w{2,6}n['’]t)\b", re.IGNORECASE)
-_ENDINGS = (
-    (re.compile(r"(?<=\w\w)ie[sd]$"), "y"),
-    (re.compile(r"(?<=\w\w[^su])s$"), ""),
-    (re.compile(r"(?<=\w{3})(?:(?<=[st])ion|ing|ed|ure|e|(?<=[lt])ly)$"), ""),
-    (re.compile(r"(?<=\w{4})(?:at|ur)$"), ""),
-    (re.compile(r"(?<=\w\w)(\w)\1$"), r"\1"),
-)
-_STOP_WORDS = frozenset(STOP_WORDS.split())
+_FRAME = re.compile(r'\bat [\w$./<>]{1,300}\([^)\n]{0,120}\)|^[ \t]*File ".*', re.MULTILINE)
+_STOP_WORDS = frozenset(map(stem, STOP_WORDS.split()))
 
 
 def terms_of(text: str) -> Counter[str]:
@@ -46,25 +41,32 @@ def is_word(term: str) -> bool:
     return term[0].isalnum() and " " not in term
 
 
+def says_little(term: str) -> bool:
+    """Any incident might have it, or it is a number, or a product's name, which counts through its mark."""
+    return term.lstrip(IDENTIFIER) in _common() or all(word in _common() or word.isdigit() for word in term.split())
+
+
+def without_frames(text: str) -> str:
+    return _FRAME.sub("", text)
+
+
+@cache
+def _common() -> frozenset[str]:
+    names = [name for phrases in PRODUCTS.values() for name in phrases.split(", ") if " " not in name]
+    words = [*COMMON_WORDS.split(), *names]
+    return frozenset([*words, *map(stem, words)])
+
+
 @lru_cache(maxsize=50_000)
 def _split(token: str) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """A token's words, and the identifiers in it."""
     if code := _ERROR_CODE.fullmatch(token):
         name = f"{code[1].lower()}-{code[2]}"
         return (code[1].lower(), name), (IDENTIFIER + name,)
-    words = tuple(_stem(part.lower()) for part in _PART.findall(token))
+    words = tuple(stem(part.lower()) for part in _PART.findall(token))
     # A runbook names a class without its package, and a setting in full.
     names = {name for name in (token, *token.split(".")) if len(_PART.findall(name)) > 1 and "-" not in name}
     return words, tuple(IDENTIFIER + name.lower() for name in names)
-
-
-@lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
-    if word in _STOP_WORDS or not word.isalpha():
-        return word
-    for ending, replacement in _ENDINGS:
-        word = ending.sub(replacement, word)
-    return word
 
 
 def _marks(words: list[str]) -> Iterator[str]:
@@ -80,7 +82,8 @@ def _phrases() -> dict[str, list[tuple[list[str], list[str]]]]:
     """By first word: each phrase's words, and the marks that it earns."""
     groups = [(phrases, [PRODUCT + name]) for name, phrases in PRODUCTS.items()]
     for error_class, faults in FAULTS.items():
-        groups += [(phrases, [FAULT + name, CLASS + error_class]) for name, phrases in faults.items()]
+        classes = [] if error_class == "unknown" else [CLASS + error_class]
+        groups += [(phrases, [FAULT + name, *classes]) for name, phrases in faults.items()]
     by_first_word: dict[str, list[tuple[list[str], list[str]]]] = {}
     for phrases, marks in groups:
         for phrase in _NEGATION.sub("not", phrases).split(","):

@@ -79,6 +79,12 @@ async def test_a_nested_file_is_read_in_any_encoding(library, tmp_path, encoding
         ("Stripes\n=======\nA zebra.", "Stripes"),
         ("=======\nStripes\n=======\nA zebra.", "Stripes"),
         ("<!-- exported -->\n[[_TOC_]]\n# Stripes\nA zebra.", "Stripes"),
+        ("<!--\n# Licensed to you\nunder terms\n-->\n## Stripes\nA zebra.", "Stripes"),
+        ('# Stripes \\(lost\\)<a name="stripes"></a>\nA zebra.', "Stripes (lost)"),
+        ("# [**Stripes**](a.md) `x_y` {#stripes}\nA zebra.", "Stripes x_y"),
+        ("#Stripes\nA zebra.", "Stripes"),
+        ("Stripes\n~~~~~~~\nA zebra.", "Stripes"),
+        ("```\n# as root\n```\nA zebra.", "animal care"),
         ("STRIPES\n\nA zebra.", "STRIPES"),
         ("## Symptoms\nA zebra.\n## Fix\nFeed it.", "animal care"),
         ("Feed the zebra, then wait.", "animal care"),
@@ -102,7 +108,7 @@ async def test_a_bad_file_is_logged_once_and_costs_no_other(tmp_path, caplog):
     (folder := tmp_path / "books").mkdir()
     (tmp_path / "private.md").write_text("# Zebra secrets")
     (folder / "link.md").symlink_to(tmp_path / "private.md")
-    (folder / "binary.md").write_bytes(b"zebra\0\1\2")
+    (folder / "binary.md").write_bytes(b"zebra" + bytes(range(256)))
     (folder / "huge.md").write_text("zebra " * 200_000)
     (folder / ".draft.md").write_text("# Zebra draft")
     (folder / "good.md").write_text("# Zebra")

@@ -4,7 +4,7 @@ from typing import get_args
 
 import pytest
 
-from agents.models import ErrorClass, Finding, Report
+from agents.models import Comparison, Difference, ErrorClass, Evidence, Finding, LogPattern, Report
 from connectors.runbooks.library import RunbookLibrary
 from connectors.runbooks.settings import RunbookSettings
 from tests.support.logs import at, ticket, triage
@@ -105,7 +105,78 @@ async def test_a_handbook_is_quoted_by_the_topic_that_fits_with_its_fix(library_
     )
     match, _ = await library_of({"db.md": handbook}).for_report(await triage(at(-1, TABLESPACE)))
     assert match.title == "Database handbook"
-    assert match.section == "Symptoms\nORA-1653 on insert.\n\nFix\n```\n# as sysdba\nalter database\n```"
+    assert match.section == "Symptoms\nORA-1653 on insert.\n\nFix\n    # as sysdba\n    alter database"
+
+
+async def test_a_quote_keeps_commands_as_written_and_has_no_fence_comment_or_stack_frame(library_of):
+    text = (
+        "# Zebra\n<!-- draft -->\nRun rm /tmp/*.a /tmp/*.b on <host>, or ```reset```.\n\n"
+        "1. Look:\n   ~~~sh\n   ls __x__\n   ~~~\n\n```\nBoom\n\tat a.B.c(B.java:1)\n# never closed"
+    )
+    (match,) = await library_of({"a.md": text}).search("zebra")
+    assert match.section == (
+        "Run rm /tmp/*.a /tmp/*.b on <host>, or `reset`.\n\n1. Look:\n    ls __x__\n\n    Boom\n    # never closed"
+    )
+
+
+FRAMES = "\tat org.apache.spark.executor.Executor.run(Executor.scala:1)\n\tat oracle.jdbc.Column.value(Column.java:2)\n"
+NEIGHBOURS = {
+    "python.md": "# Python job raises ValueError\nThe value of a column is too large for the frame.",
+    "standby.md": "# Rebuild a PostgreSQL standby\nIt needs a replication slot. Remove the old data directory.",
+    "trace.md": f"# Portal login page is blank\n```\njava.io.IOException: no theme\n{FRAMES}```",
+    "catalogue.md": "# Errors that we have met\n## Spark\nExecutors log to Java files.\n"
+    "## Oracle\nA column has a value.\n## PostgreSQL\nA connection is reserved.\n## ORA-01653\nAdd a datafile.",
+}
+
+
+@pytest.mark.parametrize(
+    ("logged", "expected"),
+    [
+        ('ERROR ORA-12899: value too large for column "DW"."T"."C" (actual: 44, maximum: 40)', []),
+        ("ERROR psycopg2.OperationalError: FATAL: remaining connection slots are reserved for superusers", []),
+        (f"{HEAP}\n{FRAMES}", []),
+        (TABLESPACE, ["ORA-01653\nAdd a datafile."]),
+    ],
+)
+async def test_shared_words_frames_or_a_catalogues_breadth_are_no_shared_fault(library_of, logged, expected):
+    *own, shipped = await library_of(NEIGHBOURS).for_report(await triage(at(-1, logged)))
+    assert ([match.section for match in own], shipped.path[:8]) == (expected, "shipped/")
+
+
+BY_DIFFERENCE = {
+    "a.md": "# Spark data skew\nSalt the key.",
+    "b.md": "# A load wrote no rows\nCheck the feed.",
+    "c.md": "# Bad or late input data\nCall the supplier.",
+    "d.md": "# Rolling back a config change\nRevert it.",
+    "e.md": "# Oracle is slow\nGather statistics.",
+}
+
+
+@pytest.mark.parametrize(
+    ("reader", "kind", "error_class", "label", "own", "shipped"),
+    [
+        ("spark", "measure", "data", "orders has data skew in stage 6: a hot key", ["a.md"], "slow"),
+        ("spark", "measure", "quota", "orders waited 2 min for executors", [], "slow"),
+        ("lineage", "measure", "data", "orders wrote no rows to raw.orders", ["b.md"], "wrong_output"),
+        ("logs", "setting", "config", "orders ran without eu in regions", ["d.md"], "changed"),
+        ("lineage", "setting", "code", "The SQL of orders changed", ["d.md"], "changed"),
+        ("logs", "ran_twice", "config", "orders ran twice", [], "ran_twice"),
+        ("logs", "not_started", "config", "orders did not run", [], "not_run"),
+        ("logs", "stopped", "service_down", "orders stopped in mid-run", [], "stopped"),
+        ("logs", "stopped", "db_lock", "orders is stuck behind a lock", [], "db_lock"),
+        ("lineage", "failed", "auth", "orders failed: Permission denied", [], "auth"),
+    ],
+)
+async def test_a_verdict_from_a_difference_gets_the_runbook_for_what_happened(
+    library_of, reader, kind, error_class, label, own, shipped
+):
+    record = LogPattern(id="1", text="starting", host="edge-01", path="app.log")
+    difference = Difference(kind=kind, subject="", label=label, summary="", tonight=record, error_class=error_class)
+    evidence = Evidence(comparisons=(Comparison(job="orders", reader=reader, differences=(difference,)),))
+    report = verdict(error_class, label).model_copy(update={"evidence": evidence})
+    matches = await library_of(BY_DIFFERENCE).for_report(report)
+    assert paths(matches) == [*own, f"shipped/{shipped}.md"]
+    assert "Do not" in matches[-1].section
 
 
 async def test_a_pointer_to_another_runbook_is_no_match(library_of):
