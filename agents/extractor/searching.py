@@ -24,7 +24,8 @@ _MOST_MATCHES_A_CHUNK = 2_000
 _RECORDS_EACH_SIDE = 8
 MOST_LAST = 24
 _MOST_FILES = 6
-_LONGEST_LAST = 400
+_LONGEST_EARLIER = 300
+_ROOM_FOR_LAST = 3_000
 
 
 def with_words(chunks: Sequence[Chunk], periods: Periods, words: tuple[str, ...]) -> PatternTable:
@@ -108,7 +109,9 @@ def latest(table: PatternTable) -> tuple[LogPattern, ...]:
         by_file[place].append((key, sighting))
     places = sorted(by_file, key=lambda place: -(by_file[place][-1][1].last or 0))[:_MOST_FILES]
     ends = ((place, by_file[place][-(MOST_LAST // len(places)) :]) for place in places)
-    return tuple(_record(key, place, each, (), _LONGEST_LAST) for place, end in ends for key, each in end)
+    # The very last may be a whole table, such as a list of sessions.
+    limits = (_LONGEST_EARLIER, max(_LONGEST_EARLIER, _ROOM_FOR_LAST // max(len(places), 1)))
+    return tuple(_record(key, place, each, (), limits[each is end[-1][1]]) for place, end in ends for key, each in end)
 
 
 def _time_or_zero(timeline: Timeline, record: int) -> float:

@@ -12,7 +12,7 @@ from agents.prompts import describe_outcome, describe_record, tagged
 from agents.prompts.comparisons import stamp
 from agents.redaction.masking import redact
 
-_LONGEST_RESULT = 14_000
+_LONGEST_RESULT = 16_000
 _MOST_LISTED = 40
 _FURTHEST = timedelta(days=7)
 _AN_HOUR = timedelta(hours=1)

@@ -80,6 +80,12 @@ async def test_the_last_lines_of_a_silent_log_are_not_hidden_by_a_busy_one():
     assert re.findall(r"batch (\d+)", earlier) == [str(number) for number in range(7, 31)]
 
 
+async def test_the_very_last_record_has_room_for_a_table():
+    table = "".join(f"  | session {number} | idle in transaction |\n" for number in range(40))
+    log_search, _ = await looking_at({"edge-01": OOM + at(-1, "INFO sessions") + table})
+    assert table.rstrip() in await call(log_search, "read_last_lines", host="edge-01", file="", until="")
+
+
 async def test_a_search_says_what_it_left_out_and_clamps_a_range_that_is_too_wide():
     log_search, _ = await looking_at({"edge-01": "".join(at(-3000, f"INFO {word} checked") for word in WORDS) + OOM})
     answer = await call(log_search, "search_logs", host="edge-01", words=["checked"], start="2020-01-01", end="")
