@@ -48,13 +48,15 @@ class ModelBudget:
         limits, last = self.limits, self.calls[-1] if self.calls else None
         used = last.reply.tokens_in + last.reply.tokens_out if last else 0
         tokens = calls_ahead * (used * is_same_conversation + characters // _CHARACTERS_A_TOKEN)
-        cost = tokens * (last.reply.cost_usd or 0) / used if last and used else 0
+        cost = tokens * last.reply.counted_usd / used if last and used else 0
+        unpriced = next((call.reply.model for call in self.calls if call.reply.cost_usd is None), "")
+        why = unpriced and f" ({unpriced} has no `price`, so it counts as the dearest)"
         if sum(call.reply.tokens_in + call.reply.tokens_out for call in self.calls) + tokens > limits.most_tokens:
             return f"the cap of {limits.most_tokens:,} tokens a run"
-        if sum(call.reply.cost_usd or 0 for call in self.calls) + cost >= limits.most_usd:
-            return f"the cap of ${limits.most_usd:g} a run"
+        if sum(call.reply.counted_usd for call in self.calls) + cost >= limits.most_usd:
+            return f"the cap of ${limits.most_usd:g} a run{why}"
         if self.ledger and await self.ledger.spent_today() + cost >= limits.most_usd_a_day:
-            return f"the cap of ${limits.most_usd_a_day:g} a day"
+            return f"the cap of ${limits.most_usd_a_day:g} a day{why}"
         if self.seconds_left <= (calls_ahead - 1) * 1.5 * (last.duration_ms / 1000 if last else 0):
             return self._time_cap
         return None

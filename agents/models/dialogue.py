@@ -7,6 +7,9 @@ from pydantic import BaseModel, Field
 
 from agents.models.base import Value
 
+UNPRICED_USD = (10, 50)
+"""For a million tokens in and out, where the price is not known: the dearest that ARIA lists."""
+
 
 @dataclass(frozen=True)
 class ToolSpec:
@@ -37,6 +40,12 @@ class ModelReply(Value):
     tokens_out: int = 0
     cost_usd: float | None = None
     """None when the model's price is not known."""
+
+    @property
+    def counted_usd(self) -> float:
+        """Towards the money caps."""
+        assumed = (self.tokens_in * UNPRICED_USD[0] + self.tokens_out * UNPRICED_USD[1]) / 1_000_000
+        return assumed if self.cost_usd is None else self.cost_usd
 
 
 class ModelCall(Value):

@@ -13,6 +13,7 @@ from agents.ports import Failure
 from bot.cli.start import configure_process
 from bot.common.errors import SetupError
 from bot.doctor.channels import check_channels
+from bot.doctor.models import check_model
 from bot.doctor.outcome import Outcome, failed, outcome_of, skipped
 from bot.doctor.servicenow import check_servicenow
 from bot.doctor.slack import check_slack
@@ -122,22 +123,22 @@ def _data_folder(folder: Path) -> Outcome:
     return Outcome("data folder", "ok", str(folder))
 
 
-async def _sign_in_to_postgres(url: str) -> None:
+async def _sign_in_to_postgres(url: str) -> str:
     try:
         await (await PostgresDatabase.open(url, migrate=False)).close()
     except StorageError as error:
         raise SetupError(str(error)) from None
+    return "signed in; nothing is written"
 
 
 def _models(environment: Environment, config: Config, cleanup: AsyncExitStack) -> list[Pending]:
     try:
-        checks = build_models(environment, config, cleanup).checks
+        models = build_models(environment, config, cleanup).distinct
     except SetupError as error:
         return [_known(failed("models", error))]
-    if not checks:
+    if not models:
         return [_known(Outcome("models", "warn", "There is none, so signatures alone answer; set ANTHROPIC_API_KEY."))]
-    # Each check is a method of its model.
-    return [_asked(f"model {getattr(getattr(check, '__self__', None), 'name', '')}", check) for check in checks]
+    return [check_model(model, investigates) for model, investigates in models]
 
 
 def _source(number: int, entry: SourceEntry, network: Network, cleanup: AsyncExitStack) -> Pending:

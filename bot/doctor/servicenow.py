@@ -2,13 +2,12 @@ import asyncio
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
 
-from agents.models import ConfigurationItem, Incident
+from agents.models import Incident
 from agents.ports import UpstreamError
 from bot.common.errors import SetupError
 from bot.doctor.outcome import Outcome, failed, outcome_of, skipped
 from bot.settings.environment import from_environment
 from connectors.common.network import Network
-from connectors.servicenow.cmdb import ServiceNowCmdb
 from connectors.servicenow.settings import NO_SCOPE, ServiceNowLogin, ServiceNowSettings
 from connectors.servicenow.table_api import TableApi
 from connectors.servicenow.tickets import ServiceNowTickets
@@ -16,6 +15,7 @@ from connectors.servicenow.tickets import ServiceNowTickets
 _SIGN_IN, _INCIDENTS, _NOTES, _CMDB = (f"ServiceNow {part}" for part in ("sign-in", "incidents", "work notes", "CMDB"))
 _LOOKS_BACK = (timedelta(minutes=10), timedelta(hours=6), timedelta(days=30))
 """The shortest first, since a busy instance changes thousands of tickets a day."""
+_ROWS_TRIED = 50
 
 
 async def check_servicenow(settings: ServiceNowSettings, network: Network) -> list[Outcome]:
@@ -70,6 +70,7 @@ class _ServiceNow:
                 self.sample = found[-1]
                 unpolled = "" if self._groups else "; none is polled until servicenow.assignment_groups is set"
                 return f"read {self.sample.number}{unpolled}"
+        await self._readable("incident")
         return ""
 
     async def work_notes(self, incident: Incident) -> str:
@@ -77,7 +78,21 @@ class _ServiceNow:
             raise SetupError("ARIA cannot read them, so it cannot confirm its own; allow reading incident.work_notes.")
         return "readable; writing is not tried"
 
-    async def cmdb(self) -> None:
-        cmdb, nothing = ServiceNowCmdb(self._api), ConfigurationItem(sys_id="0" * 32, name="aria-doctor")
-        await cmdb.find_items([nothing.name])
-        await cmdb.relations(nothing)
+    async def cmdb(self) -> str:
+        items, links = [await self._readable(table) for table in ("cmdb_ci", "cmdb_rel_ci")]
+        if not items:
+            raise SetupError("It holds no item.")
+        said = f"read items, and {'relationships' if links else 'found no relationship'}"
+        try:
+            await self._readable("svc_ci_assoc")
+        except UpstreamError:
+            return f"{said}; svc_ci_assoc is not readable, so dynamic groups have no members"
+        return said
+
+    async def _readable(self, table: str) -> int:
+        """Of the first few rows. Row ACLs hide rows with a 200, so only the count shows that there are some."""
+        rows = await self._api.first(table, "", ["sys_id"], _ROWS_TRIED)
+        if not rows and (total := await self._api.count(table, "")):
+            said = f"Of {total:,} in the {table} table, ARIA tried {min(total, _ROWS_TRIED)} and may read none"
+            raise UpstreamError("forbidden", f"{said}; ask an admin for the role.")
+        return len(rows)

@@ -62,11 +62,12 @@ class _Slack:
         self._granted = next((value for name, value in me.headers.items() if name.lower() == "x-oauth-scopes"), None)
         return f"@{me.get('user')} in {me.get('team')}"
 
-    async def app_token(self) -> None:
+    async def app_token(self) -> str:
         _, token = self._tokens(slack_bot_token=SecretStr("xoxb-other"))
         with self._asking_about("SLACK_APP_TOKEN", "make one with connections:write under Basic Information"):
             # This only gives an address. Connecting to it would take events away from a running bot.
             await self._client(token).apps_connections_open(app_token=token)
+        return "Socket Mode gave an address"
 
     def scopes(self) -> Outcome:
         if self._granted is None:

@@ -24,6 +24,8 @@ class Models:
     reviewer: LanguageModel | None = None
     checks: tuple[Callable[[], Awaitable[None]], ...] = ()
     """One for each distinct model, the standby's included. Each raises `UpstreamError`."""
+    distinct: tuple[tuple[LanguageModel, bool], ...] = ()
+    """The same models, each with whether it investigates."""
 
 
 class _CheckedModel(LanguageModel, Protocol):
@@ -43,7 +45,9 @@ def build_models(environment: Environment, config: Config, cleanup: AsyncExitSta
     first = _connect(settings, names, network, cleanup)
     second = _connect(standby, _names(standby), network, cleanup) if standby else []
     reader, investigator, reviewer = map(WithStandby, first, second) if second else first
-    return Models(reader, investigator, reviewer, tuple(model.check for model in dict.fromkeys([*first, *second])))
+    each = dict.fromkeys([*first, *second])
+    distinct = tuple((model, model in (*first[1:2], *second[1:2])) for model in each)
+    return Models(reader, investigator, reviewer, tuple(model.check for model in each), distinct)
 
 
 def _completed(settings: ProviderSettings, environment: Environment) -> ProviderSettings:

@@ -2,11 +2,13 @@
 
 import asyncio
 import json
+import re
 from collections.abc import Sequence
 from contextlib import suppress
 
 from pydantic import BaseModel, ValidationError
 
+from agents.common.events import log_event
 from agents.models import ModelReply, ToolResult, ToolSpec
 from agents.ports import Conversation, UpstreamError
 from connectors.common.http import Headers, HttpClient, reading_reply
@@ -19,6 +21,7 @@ SERVICE = "The model's server"
 SHAPE = "Your final reply must be one JSON object, with no other text, that fits this JSON Schema:"
 RESTATE = "Give that answer again as one JSON object that fits the schema. Add nothing to it."
 _REJECTIONS = (400, 404, 405, 413, 422)
+_ABOUT_EFFORT = re.compile(r"effort|does not support thinking", re.IGNORECASE)
 
 
 class ChatEndpoint:
@@ -26,12 +29,29 @@ class ChatEndpoint:
         self.settings = settings
         patient = Network(network.settings.model_copy(update={"timeout_seconds": settings.timeout_seconds}))
         self._http = HttpClient(SERVICE, settings.url or "", patient, self._sign_in)
+        # Models that do not reason refuse an effort, so the default is not sent. Some take tools only with "none".
+        asked = "high" if settings.effort in ("xhigh", "max") else settings.effort
+        self._efforts = [asked, None, "none"] if "effort" in settings.model_fields_set else [None, "none"]
+        self._effort_taken: dict[tuple[str, bool], int] = {}
+        """Its place in that list, by the model and whether there are tools."""
 
     async def complete(self, request: Json) -> tuple[ModelReply, Json]:
-        # Models that do not reason refuse an effort, so the default is not sent.
-        if "effort" in self.settings.model_fields_set:
-            effort = self.settings.effort
-            request = request | {"reasoning_effort": "high" if effort in ("xhigh", "max") else effort}
+        kind = request["model"], "tools" in request
+        place = self._effort_taken.get(kind, 0)
+        while True:
+            effort = self._efforts[place]
+            try:
+                completed = await self._complete(request | ({"reasoning_effort": effort} if effort else {}))
+            except UpstreamError as error:
+                place += 1
+                if error.failure != "rejected" or not _ABOUT_EFFORT.search(str(error)) or place == len(self._efforts):
+                    raise
+                log_event("model_request_simplified", model=request["model"], reason=str(error))
+            else:
+                self._effort_taken[kind] = place
+                return completed
+
+    async def _complete(self, request: Json) -> tuple[ModelReply, Json]:
         seconds = self.settings.timeout_seconds
         try:
             # The client's own timeout is for each try.

@@ -49,7 +49,7 @@ def read_completion(completion: Json, request: Json, price: Price | None) -> tup
         tool_calls=calls if stop == "tools" else (),
         tokens_in=tokens_in,
         tokens_out=tokens_out,
-        cost_usd=price.cost_of(tokens_in, tokens_out) if price else None,
+        cost_usd=price.cost_of(tokens_in, tokens_out, tokens_in) if price else None,
     )
     # The calls go back whole, since Gemini signs them. Other fields do not, since some servers refuse their own.
     return reply, {"role": "assistant", "content": text} | ({"tool_calls": sent_calls} if sent_calls else {})

@@ -8,6 +8,7 @@ from storage.migrations.attempts import ATTEMPTS
 from storage.migrations.judgements import JUDGEMENTS
 from storage.migrations.lineage import LINEAGE
 from storage.migrations.memory_search import MEMORY_SEARCH
+from storage.migrations.unpriced_calls import UNPRICED_CALLS
 
 MIGRATIONS: dict[str, tuple[str, ...]] = {
     "001_runs": (
@@ -140,4 +141,5 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
     "011_judgements": JUDGEMENTS,
     "012_lineage": LINEAGE,
     "013_memory_search": MEMORY_SEARCH,
+    "014_unpriced_calls": UNPRICED_CALLS,
 }

@@ -17,6 +17,7 @@ from bot.doctor.slack import BOT_SCOPES, OPTIONAL_SCOPES
 from bot.settings.config_file import load_config
 from connectors.logs.files import FilesSource
 from storage.drivers.sqlite import SqliteDatabase
+from tests.fakes import anthropic_server as claude
 from tests.support.postgres import PASSWORD, running_postgres
 from tests.support.running import MANIFEST
 
@@ -42,6 +43,7 @@ def doctor(world, monkeypatch, capsys):
         return status, {row[2]: f"{row[1]} {row[3] or ''}" for row in rows}
 
     world.servicenow.add_incident(short_description="orders_daily failed")
+    world.servicenow.relate("cdp-prod", "etl-01")
     yield lambda: asyncio.to_thread(run)
     logging.disable(logging.NOTSET)
 
@@ -74,12 +76,32 @@ def test_the_scopes_checked_are_those_of_the_manifest():
 
 async def test_a_sound_setup_passes_and_nothing_is_posted_or_written(world, doctor):
     world.use_model()
+    world.claude.script(claude.answer({}))
     status, checks = await doctor()
     assert (status, len(checks)) == (0, 12)
+    assert "ok " not in checks.values()
+    [request] = world.claude.requests
+    assert (len(request["tools"]) > 3, set(request["output_config"])) == (True, {"effort", "format"})
     assert with_status(checks, "ok") == list(checks)
     assert {call.method for call in world.slack.calls} == {"auth.test", "apps.connections.open", "conversations.list"}
     assert {request.method for request in world.servicenow.requests} == {"GET"}
     assert sorted(os.listdir()) == ["conf.yaml", "logs"]  # noqa: PTH208
+
+
+async def test_an_account_that_can_read_no_row_and_a_model_that_refuses_the_real_request_fail(world, doctor):
+    world.use_model()
+    world.config["model"] = {"roles": {"reader": "claude-next"}}
+    world.claude.models["claude-next"] = "active"
+    refusal = claude.error(400, message="tools are not enabled for this key")
+    world.claude.default = lambda request: refusal if "tools" in request else claude.answer({})
+    for table in ("incident", "cmdb_ci"):
+        world.servicenow.access.hidden_records |= {each["sys_id"] for each in world.servicenow.tables.records(table)}
+    _, checks = await doctor()
+    assert with_status(checks, "FAIL") == ["ServiceNow incidents", "model claude-sonnet-5-6"]
+    assert with_status(checks, "warn") == ["ServiceNow CMDB", "model claude-next"]
+    assert "may read none" in checks["ServiceNow incidents"]
+    assert "tools are not enabled" in checks["model claude-sonnet-5-6"]
+    assert "set `price`" in checks["model claude-next"]
 
 
 async def test_it_works_while_the_bot_holds_the_database(world, doctor):

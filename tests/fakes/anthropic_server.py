@@ -14,7 +14,12 @@ from dataclasses import dataclass
 
 from aiohttp import web
 
-MODELS = {"claude-sonnet-5-6": "active", "claude-opus-5-6": "active", "claude-haiku-5-5": "active"}
+MODELS = {
+    "claude-sonnet-5-6": "active",
+    "claude-opus-5-6": "active",
+    "claude-haiku-5-5": "active",
+    "claude-haiku-4-5": "active",
+}
 USAGE = {"input_tokens": 1000, "output_tokens": 200}
 
 
@@ -81,6 +86,9 @@ class AnthropicServer:
         """The JSON of each request for a message."""
         self.paths = []
         """Where each of those was sent."""
+        self.is_gateway = False
+        """A gateway passes on messages, and no other route."""
+        self.most_strict_tools = 20
         self.aws_access_key = "DUMMYACCESSKEY"
         self.default = lambda _request: error(500, message="No reply was scripted")
         """Answers once the queue is empty."""
@@ -101,6 +109,8 @@ class AnthropicServer:
         return None if model in self.models else error(404, "not_found_error", f"model: {model}")
 
     async def _model(self, request):
+        if self.is_gateway:
+            raise web.HTTPNotFound
         model = request.match_info["model"]
         if (denial := self._denial(request, model)) is not None:
             return denial
@@ -118,6 +128,8 @@ class AnthropicServer:
             return denial
         if fault := next(faults_in(body), None):
             return error(400, "invalid_request_error", fault)
+        if sum(tool.get("strict", False) for tool in body.get("tools", ())) > self.most_strict_tools:
+            return error(400, "invalid_request_error", "Schema is too complex for compilation.")
         reply = self._replies.popleft() if self._replies else self.default
         while callable(reply):
             reply = reply(body)
@@ -156,6 +168,8 @@ def faults_on_a_cloud(body):
 
 def faults_in(body):
     yield from (f"{name} is not supported" for name in ("temperature", "top_p", "top_k") if name in body)
+    if "effort" in body.get("output_config", {}) and body["model"] == "claude-haiku-4-5":
+        yield "This model does not support the effort parameter."
     if body.get("tool_choice", {}).get("type") in ("any", "tool"):
         yield "forced tool_choice is not supported"
     if body.get("thinking", {"type": "adaptive"})["type"] != "adaptive":

@@ -53,6 +53,8 @@ class OpenAiServer:
         self.models = {"local-large", "local-small"}
         self.usage = {"prompt_tokens": 1000, "completion_tokens": 200, "total_tokens": 1200}
         self.takes_schema = True
+        self.efforts = None
+        """The values of `reasoning_effort` that it takes, by whether there are tools."""
         self.requests = []
         self.default = lambda _request: error(400, "No reply was scripted")
         """Answers once the queue is empty."""
@@ -81,6 +83,8 @@ class OpenAiServer:
         return web.json_response({"model": body["model"], "choices": [{"index": 0, **reply}], "usage": self.usage})
 
     def _faults_in(self, body):
+        if self.efforts and body.get("reasoning_effort") not in self.efforts["tools" in body]:
+            yield "This request's reasoning_effort is not supported in /v1/chat/completions."
         if "response_format" in body and "tools" in body:
             yield "response_format cannot be combined with tool calling"
         if "response_format" in body and not self.takes_schema:
