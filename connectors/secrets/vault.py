@@ -22,9 +22,9 @@ class Vault:
             url = TypeAdapter(BaseUrl).validate_python(address)
         except ValidationError:
             raise ValueError("set VAULT_ADDR to Vault's address, such as https://vault.example.com:8200") from None
-        if not token:
-            raise ValueError("set VAULT_TOKEN")
-        self._headers = {"X-Vault-Token": token} | ({"X-Vault-Namespace": namespace} if namespace else {})
+        # With no token, a Vault Proxy or Agent at that address adds its own.
+        headers = {"X-Vault-Token": token, "X-Vault-Namespace": namespace}
+        self._headers = {name: value for name, value in headers.items() if value}
         self._http = HttpClient(_SERVICE, url, network)
 
     async def read(self, name: str) -> str:
@@ -54,6 +54,8 @@ class Vault:
     async def _get(self, path: str) -> Reply:
         quoted = "/".join(map(segment, path.split("/")))
         reply = await self._http.request("GET", f"/v1/{quoted}", headers=self._headers, accept=(403, 404, 503))
+        if reply.status == HTTPStatus.FORBIDDEN and "X-Vault-Token" not in self._headers:
+            raise ValueError(f"Vault denied it{reply.why}; set VAULT_TOKEN")
         # Vault gives this one status for a bad token, a missing right and a missing mount.
         if reply.status == HTTPStatus.FORBIDDEN:
             raise ValueError(

@@ -5,18 +5,24 @@ import re
 from http import HTTPStatus
 from typing import Any
 
+from pydantic import TypeAdapter
+
 from agents.models.filing import MARKER, Document, Filed, Filing
 from agents.ports import UpstreamError
-from connectors.common.http import Headers, HttpClient, reading_reply
+from connectors.common.http import BaseUrl, Headers, HttpClient, Reply, failure_of, reading_reply, segment
 from connectors.common.network import Network, NetworkSettings
 from connectors.trackers.settings import JiraSettings
+from connectors.trackers.wiki_markup import wiki_markup
 
 _SERVICE = "Jira"
 _API = "/rest/api/2"
 _LONGEST_SUMMARY = 255
 _PERMISSIONS = {"BROWSE_PROJECTS": "Browse Projects", "CREATE_ISSUES": "Create Issues"}
-# Links, mentions, macros and images anywhere; emphasis and lists only where a word begins.
-_MARKUP = re.compile(r"[\[\]{}!|]|(?<![A-Za-z0-9])[-_*+^~?#]")
+_ALWAYS_SET = ("project", "issuetype", "summary", "description", "reporter")
+_FAILED_SIGN_INS = {
+    "AUTHENTICATED_FAILED": "check `user` and `token`, which may have expired",
+    "AUTHENTICATION_DENIED": "sign in once in a browser, since Jira wants a CAPTCHA answered",
+}
 
 
 class Jira:
@@ -35,15 +41,16 @@ class Jira:
             "project": {"key": settings.project},
             "issuetype": {"name": settings.issue_type},
             "summary": " ".join(document.title.split())[:_LONGEST_SUMMARY],
-            "description": f"{_wiki_markup(document)}\n\n{MARKER}{filing_id}",
+            "description": f"{wiki_markup(document)}\n\n{MARKER}{filing_id}",
         }
-        reply = await self._http.request(
-            "POST", f"{_API}/issue", json={"fields": fields}, accept=(HTTPStatus.FORBIDDEN,)
-        )
+        site = await self._site()
+        reply = await self._request("POST", "issue", json={"fields": fields})
         if reply.status == HTTPStatus.FORBIDDEN:
-            raise self._lacks("CREATE_ISSUES")
+            raise UpstreamError(
+                "forbidden", f"ARIA's Jira account may not create issues in {settings.project}{reply.why}."
+            )
         with reading_reply(_SERVICE):
-            return self._filed(reply.json()["key"])
+            return _filed(site, _answer(reply)["key"])
 
     async def find(self, filing: Filing) -> Filed | None:
         with reading_reply(_SERVICE):
@@ -52,7 +59,7 @@ class Jira:
             found = await self._get("search/jql" if is_cloud else "search", jql=jql, fields="description")
             for issue in found["issues"]:
                 if filing.id in (issue["fields"]["description"] or ""):
-                    return self._filed(issue["key"])
+                    return _filed(await self._site(), issue["key"])
         # To an account that may not see the project, a search gives an empty list.
         await self._require("BROWSE_PROJECTS")
         return None
@@ -63,7 +70,9 @@ class Jira:
         await self._get("myself")
         await self._require(*_PERMISSIONS)
         with reading_reply(_SERVICE):
-            types = [each["name"] for each in (await self._get(f"project/{settings.project}"))["issueTypes"]]
+            types = {
+                each["name"]: each.get("id") for each in (await self._get(f"project/{settings.project}"))["issueTypes"]
+            }
             listed = ", ".join(types)[:200]
         if settings.issue_type not in types:
             raise UpstreamError(
@@ -71,6 +80,9 @@ class Jira:
                 f"{settings.project} has no issue type {settings.issue_type}; "
                 f"set follow_up.jira.issue_type to one of {listed}.",
             )
+        if unset := await self._unset_fields(str(types[settings.issue_type])):
+            said = f"A {settings.issue_type} in {settings.project} requires {', '.join(unset)[:200]}"
+            raise UpstreamError("rejected", f"{said}; set that in follow_up.jira.fields.")
         return f"may create a {settings.issue_type} in {settings.project}; writing is not tried"
 
     async def close(self) -> None:
@@ -79,30 +91,60 @@ class Jira:
     async def _require(self, *permissions: str) -> None:
         project = self._settings.project
         asked = {"projectKey": project, "permissions": ",".join(permissions)}
-        reply = await self._http.request("GET", f"{_API}/mypermissions", params=asked, accept=(HTTPStatus.NOT_FOUND,))
+        reply = await self._request("GET", "mypermissions", params=asked)
         if reply.status == HTTPStatus.NOT_FOUND:
             raise UpstreamError("forbidden", f"Jira shows ARIA no project {project}; check follow_up.jira.project.")
         with reading_reply(_SERVICE):
-            lacking = [name for name in permissions if not reply.json()["permissions"][name]["havePermission"]]
+            lacking = [name for name in permissions if not _answer(reply)["permissions"][name]["havePermission"]]
         if lacking:
-            raise self._lacks(lacking[0])
+            lack = f"{_PERMISSIONS[lacking[0]]} in {project}"
+            raise UpstreamError("forbidden", f"ARIA's Jira account lacks {lack}; ask an admin for it.")
 
-    def _lacks(self, permission: str) -> UpstreamError:
-        lack = f"{_PERMISSIONS[permission]} in {self._settings.project}"
-        return UpstreamError("forbidden", f"ARIA's Jira account lacks {lack}; ask an admin for it.")
+    async def _unset_fields(self, type_id: str) -> list[str]:
+        path = f"issue/createmeta/{self._settings.project}/issuetypes/{segment(type_id)}"
+        with reading_reply(_SERVICE):
+            page = await self._get(path, maxResults="200")
+            return [
+                f"{field['fieldId']} ({field['name']})"
+                for field in page.get("fields") or page.get("values") or ()  # Cloud's name, and Data Center's.
+                if field["required"]
+                and not field.get("hasDefaultValue")
+                and field["fieldId"] not in (*_ALWAYS_SET, *self._settings.fields)
+            ]
+
+    async def _site(self) -> str:
+        """Where people open an issue. A scoped token works only through a gateway, which serves no pages."""
+        if "/ex/jira/" not in self._settings.url:
+            return self._settings.url
+        with reading_reply(_SERVICE):
+            return TypeAdapter(BaseUrl).validate_python((await self._get("serverInfo"))["baseUrl"])
 
     async def _get(self, path: str, **parameters: str) -> Any:
-        return (await self._http.request("GET", f"{_API}/{path}", params=parameters)).json()
+        return _answer(await self._request("GET", path, params=parameters))
+
+    async def _request(self, method: str, path: str, **parts: Any) -> Reply:
+        reply = await self._http.request(method, f"{_API}/{path}", accept=(400, 403, 404), **parts)
+        # Jira may go on as for an anonymous user, and then says only here that the sign-in failed.
+        if mend := _FAILED_SIGN_INS.get(reply.headers.get("X-Seraph-LoginReason", "")):
+            raise UpstreamError("refused", f"Jira refused ARIA's credentials; {mend}.")
+        return reply
 
     async def _sign_in(self) -> Headers:
         user, token = self._settings.user, self._settings.token.get_secret_value()
         pair = base64.b64encode(f"{user}:{token}".encode()).decode()
         return {"Authorization": f"Basic {pair}" if user else f"Bearer {token}"}
 
-    def _filed(self, key: str) -> Filed:
-        if not re.fullmatch(r"[A-Z][A-Z0-9_]*-[0-9]+", key):
-            raise ValueError("not an issue's key")
-        return Filed(key=key, url=f"{self._settings.url}/browse/{key}")
+
+def _answer(reply: Reply) -> Any:
+    if reply.status >= HTTPStatus.BAD_REQUEST:
+        raise failure_of(reply)
+    return reply.json()
+
+
+def _filed(site: str, key: str) -> Filed:
+    if not re.fullmatch(r"[A-Z][A-Z0-9_]*-[0-9]+", key):
+        raise ValueError("not an issue's key")
+    return Filed(key=key, url=f"{site}/browse/{key}")
 
 
 async def check_jira(settings: JiraSettings, network: NetworkSettings) -> str:
@@ -112,15 +154,3 @@ async def check_jira(settings: JiraSettings, network: NetworkSettings) -> str:
         return await jira.check()
     finally:
         await jira.close()
-
-
-def _wiki_markup(document: Document) -> str:
-    return "\n\n".join(
-        "\n".join([f"h2. {part.heading}", *(f"* {_literal(line)}" for line in part.lines)]) for part in document.parts
-    )
-
-
-def _literal(text: str) -> str:
-    """Two backslashes are a line break, and one would undo the escape after it, so they go as an entity."""
-    pieces = " ".join(text.split()).split("\\")
-    return "&#92;".join(_MARKUP.sub(r"\\\g<0>", piece) for piece in pieces)

@@ -8,6 +8,7 @@ from aiohttp import web
 from bot.sandbox.servicenow.faults import Fault
 
 USER, TOKEN, PROJECT = "aria@example.com", "dummy-jira-token", "OPS"
+SITE = "https://example.atlassian.net"
 
 
 def refusal(status, *messages, **errors):
@@ -24,7 +25,7 @@ class JiraServer:
         self.is_index_behind = False
         self._fault = None
         self.app = web.Application(middlewares=[self._guard])
-        deployment = {"deploymentType": "Cloud" if is_cloud else "Server"}
+        deployment = {"deploymentType": "Cloud" if is_cloud else "Server", "baseUrl": SITE}
         self.app.add_routes(
             [
                 web.post("/rest/api/2/issue", self._create),
@@ -32,7 +33,8 @@ class JiraServer:
                 web.get("/rest/api/2/mypermissions", self._permissions),
                 web.get("/rest/api/2/serverInfo", _answering(deployment)),
                 web.get("/rest/api/2/myself", _answering({"displayName": "ARIA"})),
-                web.get(f"/rest/api/2/project/{PROJECT}", _answering({"issueTypes": [{"name": "Task"}]})),
+                web.get(f"/rest/api/2/project/{PROJECT}", _answering({"issueTypes": [{"id": "3", "name": "Task"}]})),
+                web.get(f"/rest/api/2/issue/createmeta/{PROJECT}/issuetypes/3", self._fields),
             ]
         )
 
@@ -48,7 +50,12 @@ class JiraServer:
         self.methods.append(request.method)
         basic = base64.b64encode(f"{USER}:{TOKEN}".encode()).decode()
         if request.headers.get("Authorization") != (f"Basic {basic}" if self.is_cloud else f"Bearer {TOKEN}"):
-            return refusal(401, "Client must be authenticated to access this resource.")
+            if not self.is_cloud or request.path.endswith("/myself"):
+                return refusal(401, "Client must be authenticated to access this resource.")
+            # Cloud goes on as for an anonymous user, who sees no project.
+            answer = refusal(400, project="valid project is required") if request.method == "POST" else refusal(404)
+            answer.headers["X-Seraph-LoginReason"] = "AUTHENTICATED_FAILED"
+            return answer
         await request.read()
         if self._fault and self._fault.claim(request.method, ""):
             return await self._fault.strike(request, handler)
@@ -69,6 +76,13 @@ class JiraServer:
             return refusal(400, **errors)
         self.issues[key := f"{PROJECT}-{len(self.issues) + 1}"] = fields
         return web.json_response({"id": "10000", "key": key}, status=201)
+
+    async def _fields(self, request):
+        fields = [
+            {"fieldId": name, "name": name.title(), "required": name != "labels", "hasDefaultValue": name == "priority"}
+            for name in ("summary", "project", "issuetype", "reporter", "priority", "labels", *self.required)
+        ]
+        return web.json_response({"fields" if self.is_cloud else "values": fields})
 
     async def _search(self, request):
         word = re.fullmatch(rf'project = "{PROJECT}" AND description ~ "(\w+)"( ORDER BY .*)?', request.query["jql"])[1]

@@ -10,10 +10,12 @@ from types import SimpleNamespace
 import pytest
 import yaml
 from aiohttp import web
+from aiohttp.test_utils import RawTestServer
 
 from bot.common.errors import SetupError
 from bot.sandbox.serving import serve
 from bot.settings.config_file import load_config
+from connectors.secrets import gcp
 from connectors.secrets.azure import locate
 from tests.support.loopback import free_port
 
@@ -33,16 +35,23 @@ REPLIES = {
     "/v1/secret/data/odd": [SECRET],
     "/v1/projects/data/secrets/aria/versions/latest:access": gcp_secret(f"{SECRET}\n".encode()),
     "/v1/projects/data/secrets/aria/versions/2:access": gcp_secret(FIELDS.encode()),
+    "/v1/projects/data/locations/europe-west1/secrets/aria/versions/latest:access": gcp_secret(SECRET.encode()),
     "/v1/projects/data/secrets/binary/versions/latest:access": gcp_secret(b"\xff"),
     "/v1/projects/data/secrets/empty/versions/latest:access": {"payload": {}},
     "/secrets/aria": {"value": SECRET},
     "/secrets/aria/4387e9f3": {"value": FIELDS},
+}
+AWS_REFUSALS = {
+    "locked": {"__type": "AccessDeniedException", "Message": "Access to KMS is not allowed"},
+    "skewed": {"__type": "InvalidSignatureException", "Message": f"The string should have been {SECRET}"},
 }
 
 
 async def answer(request):
     if request.headers.get("X-Amz-Target") == "secretsmanager.GetSecretValue":
         name = (await request.json())["SecretId"]
+        if name in AWS_REFUSALS:
+            return web.json_response(AWS_REFUSALS[name], status=400)
         region = request.headers["Authorization"].split("/")[2]
         if secret := {("aria", "us-east-1"): FIELDS, (ARN, "eu-west-3"): SECRET}.get((name, region)):
             return web.json_response({"SecretString": secret})
@@ -158,6 +167,27 @@ async def test_a_reference_that_fails_names_its_line_and_cause(stores, reference
 async def test_trouble_with_vault_says_what_to_mend(stores, monkeypatch, variable, value, cause):
     monkeypatch.setenv(variable, value)
     assert cause in await refusal(stores, "http:\n  host: ${vault:secret/aria#token}\nnetwork: {attempts: 1}")
+
+
+async def test_aws_says_why_it_denies_but_never_repeats_what_was_signed(stores):
+    denied, skewed = [await refusal(stores, f"http:\n  host: ${{aws:{name}}}") for name in AWS_REFUSALS]
+    assert ("Access to KMS" in denied, "InvalidSignatureException" in skewed, SECRET in skewed) == (True, True, False)
+
+
+async def test_a_regional_secret_is_read_from_its_region(stores):
+    name = "projects/data/locations/europe-west1/secrets/aria"
+    assert (await stores.load(f"http:\n  host: ${{gcp:{name}}}")).http.host == SECRET
+    assert gcp.locate(name)[0] == "https://secretmanager.europe-west1.rep.googleapis.com"
+
+
+async def test_a_vault_proxy_that_signs_in_by_itself_needs_no_token(stores, monkeypatch):
+    async def add_token(request):
+        return await answer(request.clone(headers={"X-Vault-Token": request.headers.get("X-Vault-Token", TOKEN)}))
+
+    async with RawTestServer(add_token) as proxy:
+        monkeypatch.setenv("VAULT_ADDR", str(proxy.make_url("")))
+        monkeypatch.setenv("VAULT_TOKEN", "")
+        assert (await stores.load("http:\n  host: ${vault:secret/aria#token}")).http.host == SECRET
 
 
 async def test_a_secret_is_read_once_for_all_its_keys_in_the_namespace(stores, monkeypatch):

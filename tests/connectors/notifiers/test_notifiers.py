@@ -102,6 +102,13 @@ async def test_each_bad_reply_is_told_apart_after_one_post(cleanup, notifier, ki
 
 
 @WEBHOOKS
+async def test_a_refusal_says_why(cleanup, notifier, kind):
+    said = {"error": {"code": "WorkflowTriggerIsNotEnabled", "message": f"The trigger of {SECRET}%3D is disabled."}}
+    hook = await hook_server(cleanup, {"status": 400, "text": json.dumps(said)})
+    assert "is disabled" in str(await failure_of(notifier(kind, hook.url)))
+
+
+@WEBHOOKS
 async def test_a_hang_and_a_closed_port_are_passing(cleanup, notifier, kind):
     hook = await hook_server(cleanup, None)
     assert (await failure_of(notifier(kind, hook.url, timeout_seconds=0.1))).failure == "timeout"

@@ -1,4 +1,5 @@
 import pytest
+from aiohttp import web
 
 from agents.models.filing import Document, Part
 from agents.ports import UpstreamError
@@ -6,7 +7,7 @@ from bot.sandbox.serving import serve
 from connectors.common.network import NetworkSettings
 from connectors.trackers.jira import Jira, check_jira
 from connectors.trackers.settings import JiraSettings
-from tests.fakes.jira_server import TOKEN, JiraServer
+from tests.fakes.jira_server import SITE, TOKEN, JiraServer
 from tests.support.reports import an_incident
 
 
@@ -58,3 +59,43 @@ async def test_text_is_never_markup_and_the_sites_fields_go_along():
         "",
         "ARIA ref abc123",
     ]
+
+
+async def filed_with(settings, lines=("It ran out of memory.",)):
+    jira = Jira(JiraSettings(**settings), NetworkSettings())
+    try:
+        document = Document(title="Postmortem", parts=(Part(heading="Cause", lines=lines),), about=an_incident())
+        return await jira.create(document, "abc123")
+    finally:
+        await jira.close()
+
+
+@pytest.mark.parametrize("is_cloud", [True, False])
+async def test_the_check_names_a_required_field_that_is_not_set(is_cloud):
+    server = JiraServer(is_cloud)
+    server.required = {"components"}
+    async with serve(server.app) as url:
+        with pytest.raises(UpstreamError, match=r"requires components \(Components\); "):
+            await check_jira(JiraSettings(**server.settings(url)), NetworkSettings())
+        await check_jira(JiraSettings(**server.settings(url, fields={"components": []})), NetworkSettings())
+
+
+async def test_an_expired_token_is_not_taken_for_a_wrong_project():
+    server = JiraServer()
+    async with serve(server.app) as url:
+        with pytest.raises(UpstreamError, match="refused ARIA's credentials"):
+            await filed_with(server.settings(url, token="expired"))
+
+
+async def test_through_the_gateway_for_scoped_tokens_links_lead_to_the_site():
+    server, gateway = JiraServer(), web.Application()
+    gateway.add_subapp("/ex/jira/cloud-id", server.app)
+    async with serve(gateway) as url:
+        assert (await filed_with(server.settings(f"{url}/ex/jira/cloud-id"))).url == f"{SITE}/browse/OPS-1"
+
+
+async def test_a_description_past_jiras_limit_is_cut_and_keeps_its_marker():
+    server = JiraServer()
+    async with serve(server.app) as url:
+        await filed_with(server.settings(url), ("[x]" * 100,) * 100)
+    assert server.issues["OPS-1"]["description"].endswith("\\]\n(cut short)\n\nARIA ref abc123")
