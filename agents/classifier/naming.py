@@ -81,7 +81,8 @@ class Naming:
         words = _detail(signature, self.words)
         # A signature with no values of its own is a broad one, and a bare name would not say what is wrong with it.
         is_broad = signature.error_class == "config" and not signature.values
-        detail = words if is_broad and any(each in words for each in self.values.values()) else self.subject or words
+        has_them = all(each in words for each in self.values.values())
+        detail = (words if is_broad and has_them else "") or self.subject or words
         return f"{label}: {detail}" if detail else label
 
     @property
