@@ -40,8 +40,8 @@ def build_app(services: Services) -> web.Application:
         AlertWebhooks(Alerts(services.store.database), services.intake, token).add_routes(app)
     if token := environment.aria_lineage_token:
         lineage.add_routes(app, LineageHistory(services.store.database), token)
+    dashboard.add_routes(app, services)
     if environment.aria_api_token:
-        dashboard.add_routes(app, services)
         metrics.add_routes(app, services)
     return app
 

@@ -1,6 +1,7 @@
 """Totals for the dashboard and the metrics. Each reads a range of one index, and never a stored report."""
 
 import math
+import statistics
 from dataclasses import dataclass
 from datetime import UTC, date, datetime, time, timedelta
 
@@ -75,7 +76,8 @@ class Figures(Repository):
             **span,
         )
         times = sorted(row["ms"] for row in rows)
-        return Day(day, len(times), _quantile(times, 0.5), _quantile(times, 0.9), spend["calls"], float(spend["cost"]))
+        median = round(statistics.median(times or [0]))
+        return Day(day, len(times), median, _quantile(times, 0.9), spend["calls"], float(spend["cost"]))
 
 
 def _last_days(count: int) -> list[date]:

@@ -6,9 +6,11 @@ from pathlib import Path
 
 import jinja2
 from aiohttp import web
+from aiohttp.typedefs import Handler
 
 from agents.common.wording import counted
 from blocks.common import differences, phrases
+from storage.drivers.database import StorageError
 
 _FOLDER = Path(__file__).parent
 _CONTENT_TYPES = {".css": "text/css", ".js": "text/javascript", ".svg": "image/svg+xml"}
@@ -27,6 +29,24 @@ def render(template: str, status: int = 200, /, **values: object) -> web.Respons
     html = _templates().get_template(f"{template}.html").render(values)
     body = html.encode(errors="replace")
     return web.Response(body=body, status=status, content_type="text/html", charset="utf-8", headers=HEADERS)
+
+
+def explaining(page: Handler) -> Handler:
+    """A browser gets a failure as a page. Anything else gets the JSON envelope, as on every other route."""
+
+    async def explained(request: web.Request) -> web.StreamResponse:
+        if "text/html" not in request.headers.get("Accept", ""):
+            return await page(request)
+        try:
+            return await page(request)
+        except web.HTTPUnauthorized:
+            return render("sign_in", 401, then=request.raw_path, is_wrong=False)
+        except web.HTTPClientError as error:
+            return render("problem", error.status, problem=error.text)
+        except StorageError as error:
+            return render("problem", 503, problem=str(error))
+
+    return explained
 
 
 def static_routes() -> list[web.RouteDef]:

@@ -25,17 +25,9 @@ class SignIn:
 
     def guarding(self, page: Handler) -> Handler:
         async def guarded(request: web.Request) -> web.StreamResponse:
-            try:
-                if not (has_token(bearer(request), self.token) or self._has_cookie(request)):
-                    raise web.HTTPUnauthorized(text="Send ARIA_API_TOKEN as `Authorization: Bearer TOKEN`.")
-                return await page(request)
-            except web.HTTPClientError as error:
-                # A browser gets a page. Anything else gets the JSON envelope, as on every other route.
-                if "text/html" not in request.headers.get("Accept", ""):
-                    raise
-                if isinstance(error, web.HTTPUnauthorized):
-                    return render("sign_in", error.status, then=request.raw_path, is_wrong=False)
-                return render("problem", error.status, problem=error.text)
+            if not (has_token(bearer(request), self.token) or self._has_cookie(request)):
+                raise web.HTTPUnauthorized(text="Send ARIA_API_TOKEN as `Authorization: Bearer TOKEN`.")
+            return await page(request)
 
         return guarded
 

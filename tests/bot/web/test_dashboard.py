@@ -37,7 +37,7 @@ async def store(tmp_path):
 @asynccontextmanager
 async def replica(store, token=TOKEN):
     app = web.Application()
-    app.add_routes(routes(store, SecretStr(token)))
+    app.add_routes(routes(store, token and SecretStr(token)))
     async with serve(app) as url:
         yield f"{url}/dashboard"
 
@@ -112,10 +112,35 @@ async def test_bad_addresses_get_a_reason(home):
         "?incident=%00%ff'&from=0001-01-01&to=9999-12-31": (200, "No run matches"),
         "/trends?days=100000": (400, "7, 30, 90"),
         "/runs/unknown": (404, "no such run"),
+        "/runs/not.an.id/": (404, "no such page"),
     }
     for path, (status, reason) in expected.items():
         got, text = await fetch(home + path, BEARER | {"Accept": "text/html"})
         assert (got, reason in text) == (status, True), path
+
+
+async def test_a_browser_gets_a_page_at_every_address_of_the_dashboard(store, home):
+    async with replica(store, None) as off:
+        for path in ("/", "/dashboard/", "/dashboard/sign-in", "/dashboard/sign-out", "/dashboard/typo"):
+            for url, expected in ((home, (401, "<h1>Sign in")), (off, (404, "The dashboard is off"))):
+                status, text = await fetch(url.removesuffix("/dashboard") + path, {"Accept": "text/html"})
+                assert (status, text[:9], expected[1] in text) == (expected[0], "<!doctype", True), path
+    assert "<html" not in (await fetch(f"{home}/typo"))[1]
+
+
+async def test_a_part_of_a_number_filters_and_a_whole_number_finds_only_its_own_runs(store, home):
+    numbers = ("INC0012", "INC00123", "INC0045")
+    for number in numbers:
+        await add_run(store, number)
+    for typed, expected in {
+        "12": numbers[:2],
+        "inc004": numbers[2:],
+        "INC0012": numbers[:1],
+        "%25": (),
+        "_": (),
+    }.items():
+        _, page = await fetch(f"{home}?incident={typed}")
+        assert tuple(number for number in numbers if f">{number}</a>" in page) == expected, typed
 
 
 async def test_the_list_filters_pages_and_follows_new_runs(store, home):
@@ -156,6 +181,7 @@ async def test_a_run_shows_its_calls_and_then_its_decision_which_reaches_the_tre
         await store.proposals.decide(run_id, Decision("approved", "U1", "On-call", "Edited"))
         await expect(page.locator("#decision")).to_contain_text("Edited and approved by On-call", timeout=PATIENCE_MS)
         assert await page.locator("#call-1 pre:visible").all_text_contents() == ["Why?", "The heap."]
+        await expect(page.locator("#call-1 summary")).to_be_focused()
 
         await page.get_by_role("link", name="Trends").click()
         await expect(page.locator("#approvals")).to_contain_text("1 of 2 approved, 1 after an edit")
@@ -198,16 +224,20 @@ async def test_hostile_text_stays_text_and_fits_a_phone(store, home):
     reply = ModelReply(model=long, stop="tools", text=long, tool_calls=(tool,))
     await store.ledger(run_id).record(ModelCall(purpose="investigate", prompt=long, reply=reply, duration_ms=1))
     await store.memories.remember(Memory(incident_number="INC1", title=long, fix=long, url="javascript:1"))
-    async with browser_page(width=375) as page:
+    async with browser_page(width=320) as page:
         await page.set_extra_http_headers(BEARER)
         complaints = []
         page.on("console", lambda message: complaints.append(message.text))
+        await page.goto(f"{home}/trends")
+        await page.locator("summary").click()
+        assert await page.evaluate("document.documentElement.scrollWidth") == 320
+        assert (await page.locator("header").bounding_box())["height"] < 60
         for path in ("", f"/memory?q={HOSTILE}", f"/runs/{run_id}"):
             response = await page.goto(home + path)
             assert "default-src 'none'" in response.headers["content-security-policy"]
             assert HOSTILE[:60] in await page.locator("main").text_content()
             assert await page.locator("main :is(img, script, [href^=javascript])").count() == 0
-            assert await page.evaluate("document.documentElement.scrollWidth") == 375
+            assert await page.evaluate("document.documentElement.scrollWidth") == 320
         assert await page.locator("#evidence pre").all_text_contents() == [long, long]
         assert complaints == []
 

@@ -44,5 +44,5 @@ async def test_each_day_has_its_own_times_and_spend(store):
 
     days = await Figures(store.database).by_day(3)
     assert days[1].day == yesterday.date()
-    assert [(day.runs, day.median_ms, day.ninetieth_ms) for day in days] == [(0, 0, 0), (10, 5000, 9000), (0, 0, 0)]
+    assert [(day.runs, day.median_ms, day.ninetieth_ms) for day in days] == [(0, 0, 0), (10, 5500, 9000), (0, 0, 0)]
     assert [(day.model_calls, day.cost_usd) for day in days] == [(0, 0), (0, 0), (3, 0.75)]

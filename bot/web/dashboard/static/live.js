@@ -5,13 +5,24 @@ const PATIENCE_MS = 15000;
 const livePart = () => document.querySelector("[data-live]");
 let drawn = livePart()?.outerHTML;
 
+// Few links have an id, so the focused one is found again by its place among its like under the nearest id.
+function placeOf(element) {
+  const { id } = element.closest("[id]");
+  const alike = () =>
+    [...document.querySelectorAll(`#${CSS.escape(id)}, #${CSS.escape(id)} *`)].filter(
+      (each) => each.tagName === element.tagName && each.href === element.href,
+    );
+  const index = alike().indexOf(element);
+  return () => alike()[index];
+}
+
 function swap(old, fresh) {
   drawn = fresh.outerHTML;
   const opened = [...old.querySelectorAll("details[open]")].map((details) => details.id);
-  const focused = document.activeElement.id;
+  const focused = old.contains(document.activeElement) ? placeOf(document.activeElement) : null;
   old.replaceWith(fresh);
   for (const id of opened) document.getElementById(id)?.setAttribute("open", "");
-  document.getElementById(focused)?.focus({ preventScroll: true });
+  focused?.()?.focus({ preventScroll: true });
 }
 
 async function refresh() {
