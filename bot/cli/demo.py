@@ -24,7 +24,7 @@ from bot.observability.logs import configure_logs
 from bot.sandbox.airflow import AirflowSandbox
 from bot.sandbox.failed_job import DAGS, airflow_settings, open_failed_job
 from bot.sandbox.page_server import page_app
-from bot.sandbox.samples import GROUP, SAMPLES, Sample, open_sample
+from bot.sandbox.samples import GROUP, SAMPLES, SILENT_FAULT, Sample, open_sample
 from bot.sandbox.servicenow import ServiceNowSandbox
 from bot.sandbox.serving import serve
 from bot.sandbox.slack import APPROVERS_GROUP, ON_CALL, Message, SlackSandbox
@@ -36,7 +36,7 @@ from bot.web.dashboard.sign_in import HOME, SignIn
 from connectors.servicenow.settings import ServiceNowLogin
 
 DEFAULT_PORT = 8765
-_SECOND_INCIDENT_AFTER = 20
+_SECONDS_BETWEEN_INCIDENTS = 20
 _PATIENCE_SECONDS = 60
 _OUTSIDE_SETTINGS = ("ANTHROPIC_", "SERVICENOW_", "SLACK_", "ARIA_", "OTEL_")
 
@@ -58,9 +58,11 @@ class Demo:
     bot_port: int = field(default_factory=_free_port)
 
     async def raise_incident(self) -> str | None:
-        if not self.unopened:
-            return None
-        return open_sample(self.unopened.pop(0), self.servicenow, self.logs, datetime.now(UTC))
+        return self.open(self.unopened[0]) if self.unopened else None
+
+    def open(self, sample: Sample) -> str:
+        self.unopened.remove(sample)
+        return open_sample(sample, self.servicenow, self.logs, datetime.now(UTC))
 
     def fail_a_job(self, dag: str) -> str:
         return open_failed_job(dag, self.airflow, self.servicenow)
@@ -88,6 +90,9 @@ class Demo:
     async def open_dashboard(self, request: web.Request) -> web.Response:
         """A cookie belongs to a host whatever the port, so the demo's page can sign the browser in to the bot."""
         return SignIn(self.api_token).admit(request, str(request.url.with_port(self.bot_port).with_path(HOME)))
+
+    async def open_api_docs(self, request: web.Request) -> web.Response:
+        raise web.HTTPSeeOther(request.url.with_port(self.bot_port))
 
 
 def run_demo(once: bool, port: int | None) -> None:
@@ -134,6 +139,7 @@ async def _run_with_page(port: int | None) -> None:
         for candidate in (DEFAULT_PORT, 0) if port is None else (port,):
             page = page_app(demo.slack, demo.servicenow.tickets, demo.raise_incident)
             page.router.add_get(HOME, demo.open_dashboard)
+            page.router.add_get("/docs", demo.open_api_docs)
             try:
                 url = await stack.enter_async_context(serve(page, candidate))
                 break
@@ -145,17 +151,19 @@ async def _run_with_page(port: int | None) -> None:
         print(
             "ARIA is running against local stand-ins for Slack, ServiceNow and Airflow.\n"
             f"Open {url}/ and press Ctrl-C here to stop.\n"
-            f"The dashboard is at {url}{HOME}",
+            f"The dashboard is at {url}{HOME}\n"
+            f"The REST API is at http://127.0.0.1:{demo.bot_port}/docs\n"
+            f"Its token, for this demo only: {demo.api_token.get_secret_value()}",
             flush=True,
         )
-        await demo.raise_incident()
-        await asyncio.sleep(_SECOND_INCIDENT_AFTER)
+        demo.open(SILENT_FAULT)
+        await asyncio.sleep(_SECONDS_BETWEEN_INCIDENTS)
         await demo.stale_a_dashboard()
-        await asyncio.sleep(_SECOND_INCIDENT_AFTER / 2)
+        await asyncio.sleep(_SECONDS_BETWEEN_INCIDENTS)
         failed_job = demo.fail_a_job(DAGS[0])
         while not demo.card_with(failed_job, "Recovered"):  # noqa: ASYNC110  The sandbox has no event for it.
             await asyncio.sleep(1)
-        await asyncio.sleep(_SECOND_INCIDENT_AFTER / 4)
+        await asyncio.sleep(_SECONDS_BETWEEN_INCIDENTS / 4)
         await demo.resolve(failed_job)
         demo.fail_a_job(DAGS[1])
         await asyncio.Event().wait()
@@ -167,6 +175,8 @@ async def _run_once() -> None:
         await _show_a_fix(demo)
         card = await demo.card_showing(await demo.stale_a_dashboard(), "[Approve work note]")
         print(f"\nA dashboard is stale, and OpenLineage events lead to the job upstream:\n\n{as_text(card)}")
+        card = await demo.card_showing(demo.open(SILENT_FAULT), "[Approve work note]")
+        print(f"\nA job logs no error, and its earlier nights show what changed:\n\n{as_text(card)}")
 
 
 async def _show_a_note(demo: Demo) -> None:

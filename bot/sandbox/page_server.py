@@ -6,13 +6,15 @@ from pathlib import Path
 from aiohttp import web
 from aiohttp.typedefs import Handler
 
+from blocks.slack.answers import TRIAGE_THIS
 from bot.sandbox.slack import ALERTS, APPROVER, GUEST, ON_CALL, TEAMMATE, Message, NoAckError, SlackSandbox, View
-from bot.sandbox.slack.directory import USERS
+from bot.sandbox.slack.directory import APPROVERS_GROUP, USERS
 from bot.sandbox.slack.workspace import File, Json, RefusedError
 
 FILES = Path(__file__).with_name("page")
 CONTENT_TYPES = {".html": "text/html", ".css": "text/css", ".js": "text/javascript"}
 PEOPLE = (ON_CALL, APPROVER, TEAMMATE, GUEST)
+GROUP_HANDLES = {APPROVERS_GROUP: "data-approvers"}
 LOOPBACK_NAMES = ("127.0.0.1", "localhost", "::1")
 HEADERS = {
     "Content-Security-Policy": "default-src 'self'; img-src 'self' data:; base-uri 'none'; frame-ancestors 'none'",
@@ -32,6 +34,7 @@ def page_app(
             web.get("/images/{file}", page.image),
             web.post("/send", page.send),
             web.post("/click", page.click),
+            web.post("/triage", page.triage),
             web.post("/click-in-view", page.click_in_view),
             web.post("/submit", page.submit),
             web.post("/close", page.close),
@@ -62,6 +65,8 @@ class Page:
             "people": PEOPLE,
             "users": {each.id: {"name": each.name, "is_bot": bool(each.bot_id)} for each in USERS.values()},
             "channels": {channel.id: channel.name for channel in self._slack.channels.values()},
+            "groups": GROUP_HANDLES,
+            "statuses": _statuses(self._slack),
             "messages": [_shown(message) for message in self._visible_to(user)],
             "view": vars(views[-1]) if views else None,
             "tickets": self._tickets(),
@@ -99,6 +104,12 @@ class Page:
                     await self._slack.click(user, seen, body["action_id"], body.get("value"))
                     return web.json_response({})
         raise ValueError("that message is gone")
+
+    async def triage(self, request: web.Request) -> web.Response:
+        user, body = await _posted(request)
+        messages = {message.ts: message for message in self._visible_to(user)}
+        await self._slack.shortcut(user, messages[body["ts"]], TRIAGE_THIS)
+        return web.json_response({})
 
     async def click_in_view(self, request: web.Request) -> web.Response:
         user, body = await _posted(request)
@@ -140,6 +151,15 @@ def _shown(message: Message) -> Json:
         "images": [{"id": file.id, "alt": file.alt_text} for file in _images(message)],
         "ephemeral": message.visible_to is not None,
         "version": len(message.earlier),
+    }
+
+
+def _statuses(slack: SlackSandbox) -> dict[str, str]:
+    """What the bot says that it is doing, by thread. As in Slack, its next reply there clears that."""
+    return {
+        call.arguments["thread_ts"]: call.arguments.get("status", "")
+        for call in slack.calls
+        if call.method in ("assistant.threads.setStatus", "chat.postMessage") and call.arguments.get("thread_ts")
     }
 
 

@@ -40,6 +40,7 @@ class Sample:
 
 
 _FOLDER = Path(__file__).with_name("incidents")
+SILENT_FAULT = Sample(_FOLDER / "orders-low", 7, "Order analytics", "Finance BI", criticality=2)
 SAMPLES = (
     Sample(_FOLDER / "customer-history", 0, "CRM mart", "Sales Analytics", change="Apply operating system patches"),
     Sample(_FOLDER / "events-load", 1, "Product dashboards", "Product Analytics", criticality=2),
@@ -47,7 +48,7 @@ SAMPLES = (
     Sample(_FOLDER / "inventory-rollover", 3, "Stock planning", "Supply Chain"),
     Sample(_FOLDER / "orders-publish", 4, "Revenue reporting", "Finance BI", criticality=1),
     Sample(_FOLDER / "log-monitor", 5, "Daily sales report", "Sales Analytics"),
-    Sample(_FOLDER / "orders-low", 7, "Order analytics", "Finance BI", criticality=2),
+    SILENT_FAULT,
 )
 
 _HOST_NUMBER = re.compile(r"(?<=[a-z]-)0(?=\d\b)")

@@ -1,14 +1,17 @@
 // Polls the sandbox, draws what changed, and sends what the person does.
 
 import { drawList, el } from "./dom.js";
-import { drawChannel, drawThread, scrollToEnd } from "./messages.js";
+import { drawChannel, drawThread } from "./messages.js";
 import { drawModal } from "./modal.js";
+import { scrollerOf } from "./scrolling.js";
 import { drawTicket, drawTicketList } from "./tickets.js";
 
 const POLL_MS = 300;
 const TOAST_MS = 5000;
 const byId = (id) => document.getElementById(id);
 const route = (name) => new URLSearchParams(location.hash.slice(1)).get(name);
+// Kept for each tab, so that two tabs can be two people.
+const chosenUser = () => sessionStorage.getItem("user");
 
 let state = null;
 let requestsSent = 0;
@@ -18,20 +21,25 @@ let toastTimer;
 function draw() {
   if (!state) return;
   const [thread, ticket] = [route("thread"), route("ticket")];
-  const press = (message, button) => act("click", { ts: message.ts, version: message.version, ...button });
   showStatus(state.connected ? "The bot is connected" : "Waiting for the bot", state.connected);
-  drawList(byId("user"), state.people, (id) => el("option", { value: id }, state.users[id].name));
+  drawList(byId("user"), state.people, (id) => el("option", { value: id, selected: id === chosenUser() }, state.users[id].name));
   byId("thread-panel").hidden = !thread;
   byId("ticket-panel").hidden = !ticket || Boolean(thread);
-  drawChannel(byId("channel"), state, press);
-  if (thread) drawThread(byId("thread"), state, thread, press);
+  drawChannel(byId("channel"), state, act);
+  if (thread) drawThread(byId("thread"), state, thread, act);
+  setText(byId("thinking"), state.statuses[thread] ? `ARIA ${state.statuses[thread]}` : "");
   if (ticket) drawTicket(byId("ticket"), state.tickets, ticket);
   drawTicketList(byId("tickets"), state.tickets, ticket);
   drawModal(byId("modal"), state, act);
 }
 
+// A screen reader would say the same text again each time that it was set.
+function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 function showStatus(text, isLive) {
-  if (byId("status").textContent !== text) byId("status").textContent = text;
+  setText(byId("status"), text);
   byId("status").classList.toggle("live", isLive);
 }
 
@@ -43,7 +51,7 @@ function toast(text) {
 
 async function refresh() {
   const request = ++requestsSent;
-  const user = byId("user").value;
+  const user = chosenUser();
   try {
     const response = await fetch(user ? `state?user=${user}` : "state");
     const fresh = await response.json();
@@ -75,6 +83,11 @@ async function act(path, body = {}, showFailure = toast) {
 
 function wireComposer(form, list, threadTs) {
   const box = form.querySelector("textarea");
+  const draftKey = () => `draft ${threadTs()}`;
+  const showDraft = () => (box.value = sessionStorage.getItem(draftKey()) ?? "");
+  showDraft();
+  addEventListener("hashchange", showDraft);
+  box.addEventListener("input", () => sessionStorage.setItem(draftKey(), box.value));
   box.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
@@ -82,16 +95,19 @@ function wireComposer(form, list, threadTs) {
   });
   form.addEventListener("submit", async (event) => {
     event.preventDefault();
-    const text = box.value;
+    const [text, key] = [box.value, draftKey()];
     if (!text.trim()) return;
-    box.value = "";
-    if (await act("send", { text, thread_ts: threadTs() })) scrollToEnd(list);
-    else box.value ||= text;
+    sessionStorage.removeItem(key);
+    showDraft();
+    if (await act("send", { text, thread_ts: threadTs() })) return scrollerOf(list).toEnd();
+    sessionStorage.setItem(key, sessionStorage.getItem(key) || text);
+    showDraft();
   });
 }
 
 async function raiseIncident() {
   const answer = await act("raise");
+  if (answer?.number) scrollerOf(byId("channel")).toEnd();
   if (answer) toast(answer.number ? `${answer.number} is open.` : "Every sample incident has been raised.");
 }
 
@@ -106,6 +122,12 @@ async function poll() {
 wireComposer(byId("composer"), byId("channel"), () => null);
 wireComposer(byId("thread-composer"), byId("thread"), () => route("thread"));
 byId("raise").addEventListener("click", raiseIncident);
-byId("user").addEventListener("change", refresh);
-addEventListener("hashchange", draw);
+byId("user").addEventListener("change", ({ target }) => {
+  sessionStorage.setItem("user", target.value);
+  refresh();
+});
+addEventListener("hashchange", () => {
+  draw();
+  scrollerOf(byId("thread")).toEnd();
+});
 poll();

@@ -3,8 +3,9 @@
 import { drawBlocks } from "./blocks.js";
 import { drawList, el } from "./dom.js";
 import { mrkdwn } from "./mrkdwn.js";
+import { scrollerOf } from "./scrolling.js";
 
-export function drawChannel(container, state, press) {
+export function drawChannel(container, state, act) {
   const items = state.messages
     .filter((message) => !message.thread_ts)
     .map((message) => {
@@ -12,10 +13,10 @@ export function drawChannel(container, state, press) {
       return { message, thread: { count: replies.length, last: replies.at(-1)?.ts } };
     });
   const empty = { note: "No incidents yet. Press “Raise an incident”, or type /aria help." };
-  drawItems(container, items.length ? items : [empty], state, press);
+  drawItems(container, items.length ? items : [empty], state, act);
 }
 
-export function drawThread(container, state, ts, press) {
+export function drawThread(container, state, ts, act) {
   const parent = state.messages.find((message) => message.ts === ts);
   const replies = state.messages.filter((message) => message.thread_ts === ts);
   const count = replies.filter((reply) => !reply.ephemeral).length;
@@ -24,31 +25,22 @@ export function drawThread(container, state, ts, press) {
     ...(count ? [{ rule: countReplies(count) }] : []),
     ...replies.map((message) => ({ message })),
   ];
-  drawItems(container, items, state, press);
+  drawItems(container, items, state, act);
 }
 
-export function scrollToEnd(container) {
-  container.scrollTop = container.scrollHeight;
-}
-
-const drawnHeights = new WeakMap();
-
-// Follows new messages, unless the reader has scrolled up. It judges by the height at the last drawing, because
-// opening a panel rewraps the text.
-function drawItems(container, items, names, press) {
-  const heightBefore = drawnHeights.get(container) ?? 0;
-  const distanceToEnd = Math.min(heightBefore, container.scrollHeight) - container.scrollTop - container.clientHeight;
-  drawList(container, items, (item) => {
+function drawItems(container, items, names, act) {
+  const draw = (item) => {
     if (item.note) return el("p", { class: "empty" }, item.note);
     if (item.rule) return el("p", { class: "rule" }, item.rule);
-    return drawMessage(item, names, press);
-  });
-  if (distanceToEnd < 40 && container.scrollHeight !== heightBefore) scrollToEnd(container);
-  drawnHeights.set(container, container.scrollHeight);
+    return drawMessage(item, names, act);
+  };
+  scrollerOf(container).around(() => drawList(container, items, draw));
 }
 
-function drawMessage({ message, thread }, names, press) {
+function drawMessage({ message, thread }, names, act) {
   const author = names.users[message.user];
+  const press = (button) => act("click", { ts: message.ts, version: message.version, ...button });
+  const triage = { class: "shortcut", type: "button", click: () => act("triage", { ts: message.ts }) };
   const kind = message.ephemeral ? "ephemeral" : "message";
   return el(
     "article",
@@ -64,9 +56,10 @@ function drawMessage({ message, thread }, names, press) {
         el("b", {}, author.name),
         author.is_bot && el("span", { class: "badge" }, "APP"),
         el("time", {}, clock(message.ts)),
+        !author.is_bot && el("button", triage, "Triage this"),
       ),
       message.blocks.length
-        ? drawBlocks(message.blocks, names, (button) => press(message, button))
+        ? drawBlocks(message.blocks, names, press)
         : el("div", { class: "text" }, mrkdwn(message.text, names)),
       message.images.map(({ id, alt }) => el("img", { class: "upload", src: `images/${id}`, alt })),
       thread && !message.ephemeral && threadLink(message.ts, thread),

@@ -1,4 +1,4 @@
-// Slack's mrkdwn. `names` holds the workspace's users and channels, by id.
+// Slack's mrkdwn. `names` holds the workspace's users, groups and channels, by id.
 
 import { el, link } from "./dom.js";
 
@@ -74,7 +74,8 @@ function angled(token, names) {
   if (target.startsWith("!date^")) return date(target) ?? label;
   if (target.startsWith("@")) return mention(`@${names.users[id]?.name ?? (label || id)}`);
   if (target.startsWith("#")) return mention(`#${names.channels[id] ?? (label || id)}`);
-  if (target.startsWith("!")) return mention(label || `@${id.replace("subteam^", "")}`);
+  const group = id.replace("subteam^", "");
+  if (target.startsWith("!")) return mention(label || `@${names.groups[group] ?? group}`);
   return link(target, {}, label || target);
 }
 

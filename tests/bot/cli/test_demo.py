@@ -6,6 +6,7 @@ import sys
 from contextlib import asynccontextmanager
 from pathlib import Path
 
+import aiohttp
 from playwright.async_api import expect
 
 from bot.cli.demo import Demo
@@ -76,6 +77,7 @@ async def test_once_prints_the_note_and_the_loop_of_a_fix_whatever_the_shell_has
     assert "Seen before: INC0010002" in next_time
     stale = next_time.partition("A dashboard is stale")[2]
     assert all(text in stale for text in ("ingest_payments failed", "revenue_dashboard is due", "restart by"))
+    assert "regions" in stale.partition("A job logs no error")[2]
     assert list(tmp_path.iterdir()) == []
 
 
@@ -85,10 +87,16 @@ async def test_an_incident_goes_from_arrival_to_a_note_in_the_browser(tmp_path):
     async with aria_demo(tmp_path, "--port", str(port)) as demo:
         assert b"local stand-ins" in await demo.stdout.readline()
         assert url.encode() in await demo.stdout.readline()
+        *_, api, token = [(await demo.stdout.readline()).decode().split()[-1] for _ in range(3)]
+        async with aiohttp.request("GET", f"{url}docs") as reply:
+            assert (reply.status, str(reply.url)) == (200, api)
+        bearer = {"Authorization": f"Bearer {token}"}
+        async with aiohttp.request("GET", api.replace("/docs", "/metrics"), headers=bearer) as reply:
+            assert reply.status == 200
         async with browser_page(url) as page:
             channel, thread = page.get_by_test_id("channel"), page.get_by_test_id("thread")
             card = channel.get_by_test_id("message").filter(has_text="INC0010001")
-            await shows(card, "oom, high confidence")
+            await shows(card, "config, high confidence")
 
             await send(page.get_by_test_id("composer"), "/aria status")
             await shows(channel.get_by_test_id("ephemeral"), "ARIA is running")
@@ -99,7 +107,7 @@ async def test_an_incident_goes_from_arrival_to_a_note_in_the_browser(tmp_path):
             promised = await thread.locator("pre").last.text_content()
             await send(page.get_by_test_id("thread-composer"), "@aria what is the evidence?")
             await shows(thread, "3 replies")
-            await shows(thread.get_by_test_id("message").last, "OutOfMemoryError")
+            await shows(thread.get_by_test_id("message").last, "regions=uk,us")
 
             await card.get_by_role("button", name="Approve work note").click()
             await shows(card, "The work note is on the ticket.")

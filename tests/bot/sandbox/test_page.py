@@ -10,10 +10,11 @@ from slack_bolt.async_app import AsyncApp
 from slack_sdk.web.async_client import AsyncWebClient
 
 from blocks.charts.chart_image import chart_png
+from blocks.slack.answers import TRIAGE_THIS
 from blocks.slack.chart import chart_reply
 from bot.sandbox.page_server import page_app
 from bot.sandbox.serving import serve
-from bot.sandbox.slack import ALERTS, GUEST, ON_CALL, SlackSandbox
+from bot.sandbox.slack import ALERTS, APPROVERS_GROUP, GUEST, ON_CALL, SlackSandbox
 from tests.support.browser import browser_page
 from tests.support.charts import a_chart, a_charted_report
 
@@ -73,6 +74,11 @@ def small_bot(client, tickets, pressed):
         pressed.append(action.get("value"))
         await ack()
         await client.views_open(trigger_id=body["trigger_id"], view=MODAL)
+
+    @app.shortcut(TRIAGE_THIS)
+    async def triage(ack, shortcut):
+        pressed.append(shortcut["message"]["text"])
+        await ack()
 
     @app.action("split")
     async def split(ack, action):
@@ -163,6 +169,48 @@ async def test_commands_and_threads_work_on_a_phone_and_edits_leave_typing_alone
         assert await page.get_by_test_id("channel").evaluate("list => list.scrollWidth") <= 375
 
 
+async def test_each_thread_has_its_own_draft_and_status_and_a_reload_keeps_who_you_are(demo):
+    first, second = await demo.post(section("First")), (await demo.slack.say(ON_CALL, "Disk full")).ts
+    await demo.client.assistant_threads_setStatus(channel_id=ALERTS, thread_ts=first, status="is thinking")
+    async with browser_page(f"{demo.url}/#thread={first}") as page:
+        reply, thinking = page.get_by_test_id("thread-composer"), page.get_by_test_id("thinking")
+        await reply.fill("half a question")
+        await page.get_by_test_id("user").select_option(GUEST)
+        await page.goto(f"{demo.url}/#thread={second}")
+        await expect(reply).to_have_value("")
+        await expect(thinking).to_be_empty()
+        await page.get_by_test_id("thread").get_by_role("button", name="Triage this").click()
+        await demo.slack.until(lambda: demo.pressed == ["Disk full"])
+
+        await page.reload()
+        await page.goto(f"{demo.url}/#thread={first}")
+        await expect(page.get_by_test_id("user")).to_have_value(GUEST)
+        await expect(reply).to_have_value("half a question")
+        await expect(thinking).to_have_text("ARIA is thinking")
+        await demo.client.chat_postMessage(channel=ALERTS, thread_ts=first, text="The heap.")
+        await expect(thinking).to_be_empty()
+
+
+async def test_a_button_stays_under_the_pointer_while_cards_come_and_grow(demo):
+    tall = section("line\n" * 20)
+    above = await demo.post(tall)
+    await demo.post(tall, buttons(action_id="split", value="aimed at"))
+    async with browser_page(demo.url) as page:
+        cards = page.get_by_test_id("message")
+        await page.locator("[data-action-id=split]").hover()
+        await demo.client.chat_update(channel=ALERTS, ts=above, text="card", blocks=[tall, tall])
+        await demo.post(tall, buttons(action_id="split", value="newcomer"))
+        await expect(cards).to_have_count(3)
+        await page.mouse.down()
+        await page.mouse.up()
+        assert await demo.slack.until(lambda: demo.pressed) == ["aimed at"]
+
+        await page.get_by_role("button", name="New messages").click()
+        await page.get_by_test_id("notice").hover()
+        await demo.post(tall, section("The newest"))
+        await expect(page.get_by_text("The newest")).to_be_in_viewport()
+
+
 async def test_a_button_with_a_confirmation_is_pressed_only_once_confirmed(demo):
     words = {"title": plain("Restart it?"), "text": section("On *cdp-01*")["text"], "deny": plain("Leave it")}
     await demo.post(buttons(value="sure", confirm=words | {"confirm": plain("Restart"), "style": "danger"}))
@@ -192,6 +240,7 @@ async def test_mrkdwn_is_drawn_and_markup_stays_text(demo):
         section(f"<@{ON_CALL}> <#{ALERTS}> <!date^1700000000^{{date_num}} {{time}}|then> <!date^1^{{odd}}|fallback>"),
         section("&lt;img src=x&gt; &lt;!here&gt; &amp;lt; <ftp://wiki.example|no> <https://wiki.example/?a&amp;b|yes>"),
         buttons(url="file:///notes.txt"),
+        section(f"<!subteam^{APPROVERS_GROUP}>"),
     )
     async with browser_page(demo.url) as page:
         blocks = page.get_by_test_id("message").locator(".block")
@@ -200,6 +249,7 @@ async def test_mrkdwn_is_drawn_and_markup_stays_text(demo):
             await expect(blocks.locator(tag)).to_have_text(text)
         await expect(blocks.nth(1)).to_have_text("@On-call engineer #aria-alerts 2023-11-14 22:13 fallback")
         await expect(blocks.nth(2)).to_have_text("<img src=x> <!here> &lt; no yes")
+        await expect(blocks.last).to_have_text("@data-approvers")
         await expect(blocks.locator("a")).to_have_attribute("href", "https://wiki.example/?a&b")
 
 
