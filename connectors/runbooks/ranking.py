@@ -8,7 +8,7 @@ from connectors.runbooks.fit import Fitter
 from connectors.runbooks.index import Index, Page
 from connectors.runbooks.query import Query
 from connectors.runbooks.terms import FAULT, IDENTIFIER, PRODUCT, is_word
-from connectors.runbooks.vocabulary import PLATFORMS
+from connectors.runbooks.vocabulary import CLOUDS, PLATFORMS
 
 Closeness = Mapping[Page, float]
 """The cosine between each page and the query. It is empty without embeddings."""
@@ -16,6 +16,7 @@ Closeness = Mapping[Page, float]
 _RETIRED = re.compile(
     r"[(\[](?:deprecated|obsolete|retired|superseded|archived)|^(?:deprecated|obsolete|retired)\s*[:-]", re.IGNORECASE
 )
+_CLOUDS = frozenset(PRODUCT + name for name in CLOUDS)
 _PLATFORMS = frozenset(PRODUCT + name for name in PLATFORMS)
 _LEAST_SCORE = 0.7
 _LEAST_SHARE_OF_BEST = 0.7
@@ -58,7 +59,7 @@ def fitting_words(index: Index, query: Query, closeness: Closeness) -> list[Hit]
 def _by_product(page: Page, query: Query) -> float:
     """Oracle's memory runbook is of no use for Spark's, however alike their words."""
     named = page.products_in_title
-    if wanted := named - _PLATFORMS or named:
+    if wanted := named - _PLATFORMS or named - _CLOUDS or named:
         if shared := wanted & query.products:
             is_run_elsewhere = bool(named & _PLATFORMS - query.products)
             return 0.85 + 0.35 * len(shared) / len(wanted) - 0.15 * is_run_elsewhere
@@ -67,7 +68,7 @@ def _by_product(page: Page, query: Query) -> float:
             return 0.7
         return 0.0 if query.products else 0.6
     if not page.products:
-        return 1.1
+        return 1.2
     return 1.0 if page.products & query.products else 0.85
 
 

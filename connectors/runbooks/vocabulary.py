@@ -88,9 +88,12 @@ FAULTS: dict[ErrorClass, dict[str, str]] = {
     },
     "code": {
         "bug": "bug, regression, defect, code error, code change, application error, unhandled exception, hotfix, "
-        "bad release, bad deploy, null pointer, npe, key error, type error, attribute error, index error, name error, "
-        "none type, out of bounds, division by zero, divide by zero, zero division, syntax error, not serializable, "
-        "stack overflow, assertion, unbound local",
+        "bad release, bad deploy",
+        "null": "null pointer, npe, none type",
+        "lookup": "key error, attribute error, index error, name error, out of bounds, unbound local",
+        "zero": "division by zero, divide by zero, zero division",
+        "serialization": "not serializable, pickle",
+        "recursion": "stack overflow, recursion",
     },
     # What a comparison of runs finds, whatever its class.
     "unknown": {
@@ -106,6 +109,7 @@ FAULTS: dict[ErrorClass, dict[str, str]] = {
 }
 
 PRODUCTS = {
+    "adls": "adls, abfs, abfss, data lake, datalake",
     "airflow": "airflow, dag, composer, mwaa",
     "ambari": "ambari",
     "athena": "athena",
@@ -126,6 +130,7 @@ PRODUCTS = {
     "gcs, gke, pubsub, composer",
     "glue": "glue",
     "hbase": "hbase, region server, regionserver",
+    "hdinsight": "hdinsight, hd insight",
     "hdfs": "hdfs, name node, namenode, data node, datanode, dfs, journal node",
     "hive": "hive, metastore, hiveserver2, hs2, tez, beeline",
     "impala": "impala, impalad",
@@ -149,7 +154,8 @@ PRODUCTS = {
     "zookeeper": "zookeeper, zoo keeper, zk, znode",
 }
 
-PLATFORMS = ("aws", "azure", "cdp", "databricks", "dataproc", "emr", "gcp", "glue")
+CLOUDS = ("aws", "azure", "gcp")
+PLATFORMS = (*CLOUDS, "cdp", "databricks", "dataproc", "emr", "glue", "hdinsight")
 """Other products run on these."""
 
 IMPLIED_PRODUCTS = {
@@ -157,7 +163,7 @@ IMPLIED_PRODUCTS = {
     **dict.fromkeys(("glue", "databricks", "livy"), ("spark",)),
 }
 
-GENERAL_FAULTS = {"oom": "memory", "cpu": "processor", "network": "network", "service_down": "down"}
+GENERAL_FAULTS = {"oom": "memory", "cpu": "processor", "network": "network", "service_down": "down", "code": "bug"}
 """Every fault of the class is a case of this one."""
 
 BROAD_CLASSES: tuple[ErrorClass, ...] = ("data", "config", "code")
