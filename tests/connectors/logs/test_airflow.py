@@ -117,7 +117,9 @@ async def test_the_end_of_a_long_log_is_kept(version):
 async def test_a_baseline_that_cannot_be_read_costs_no_evidence():
     work = await read(failing_airflow(is_broken=lambda request: request.query.get("state") == "success"))
     assert PLANTED in work.failed
-    assert work.left_out == "could not read the last good run: Airflow does not let ARIA's account read this"
+    assert (
+        work.left_out == "could not read the last good run: Airflow does not let ARIA's account read this (“Forbidden”)"
+    )
 
 
 async def test_a_hostname_that_is_not_one_is_no_lead():
