@@ -11,7 +11,7 @@ from bot.slack_client.connection import SLACK_FAILURES, Workspace
 from storage.drivers.database import StorageError, now_ms
 from storage.store import Bookmarks
 
-_PROBE_SECONDS = 30
+_PROBE_SECONDS = 120
 """Any write that fails brings the next probe forward."""
 _QUIET_MS = 3_600_000
 """A disk that is nearly full takes some writes and not others."""

@@ -60,7 +60,8 @@ class Poller:
             is_old = ticket.number in backlog if backlog is not None else _made_before(ticket, watching_since)
             if ticket.is_open and (ticket.priority == "P1" or not is_old):
                 await self.intake.admit(ticket, "poll")
-        await self.bookmarks.set("poller.cursor", began.isoformat())
+        if changed or began - cursor > _OVERLAP:  # A quiet poll is not worth a write.
+            await self.bookmarks.set("poller.cursor", began.isoformat())
 
     async def _backlog(self, groups: tuple[str, ...], before: datetime) -> set[str] | None:
         """What the groups held when ARIA began to watch them. Any other ticket is news there, however old it is.
