@@ -37,7 +37,7 @@ async def history(asked: Asked) -> Answer:
         return Answer(text=lines("Seen before:", *map(_memory, memories)), links=links)
     none = "I remember no incident like this one. I keep only those that were approved, corrected, fixed or imported."
     gap = _rejected(asked, "earlier incidents") or _gap(asked.report, "history", "earlier incidents")
-    return Answer(text=f"{gap or none} /aria search WORDS looks by word.")
+    return Answer(text=f"{gap or none} To search by word, type /aria search.")
 
 
 async def runbook(asked: Asked) -> Answer:

@@ -11,6 +11,8 @@ from agents.conversation.terms import stamp
 from agents.conversation.verdict import headline
 from agents.models import Answer, Citation, Evidence, Finding, Window
 from agents.signatures.alarm import alarm_of
+from agents.signatures.catalogue import SiteFiles, load_catalogue
+from agents.signatures.reading import read_record
 
 _FURTHEST_BACK = timedelta(hours=24)
 _LATELY = timedelta(minutes=15)
@@ -40,9 +42,9 @@ async def ongoing(asked: Asked) -> Answer:
 async def _recurrence(asked: Asked, window: Window, now: datetime) -> Answer | None:
     """By its words, since ranking may drop a line that has become usual."""
     proof = next(iter(asked.finding.citations), None)
-    if not (proof and alarm_of(proof.quote) and (words := _PLAIN_WORD.findall(proof.quote.replace("REDACTED", "")))):
+    extractor = asked.extractor
+    if not (proof and (words := await extractor.workers.run(telling_words, proof.quote, extractor.site_files))):
         return None
-    words = sorted(dict.fromkeys(words), key=len, reverse=True)[:4]
     look = await asked.log_search.search(asked.log_search.targets_read[:MOST_HOSTS_SEARCHED], words, window)
     timed = [
         (each.last_seen, each)
@@ -59,6 +61,15 @@ async def _recurrence(asked: Asked, window: Window, now: datetime) -> Answer | N
     lead = "It is still happening." if now - last <= _LATELY else "It came back."
     text = f"{lead} The error was logged {times}, the last {stamp(last)}, {ago} ago."
     return Answer(text=text, citations=(quoting(record, words[0]),))
+
+
+def telling_words(quote: str, site_files: SiteFiles) -> list[str]:
+    """What a signature knew it by, or else its longest words. None for a routine line, which comes with every run."""
+    cause = read_record(quote, load_catalogue(site_files)).cause
+    if cause and not cause.signature.fallback and not re.search(r"\d{3}|REDACTED", cause.text):
+        return [cause.text.strip()]
+    words = dict.fromkeys(_PLAIN_WORD.findall(quote)) if alarm_of(quote) else {}
+    return sorted(words, key=len, reverse=True)[:4]
 
 
 def _later_runs(first: Finding, later: Finding | None, evidence: Evidence, since: datetime) -> Answer:

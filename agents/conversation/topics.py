@@ -22,7 +22,7 @@ Example = tuple[str, Topic]
 
 AMONG_PEOPLE: tuple[Topic, ...] = ("action", "thanks", "unrelated", "chatter")
 _LEARNING = threading.Lock()
-_LEAST_LIKENESS = 0.2
+_LEAST_LIKENESS = 0.4
 _CLAUSE_END = re.compile(r"(?<=[,.;!?])\s+|\s+[-–—]\s+|\n")
 
 

@@ -7,6 +7,10 @@ short:
   wat: what
   wut: what
   wht: what
+  wen: when
+  hw: how
+  fx: fix
+  ne: any
   whats: what is
   whos: who is
   wheres: where is

@@ -99,7 +99,7 @@ confidence: |
   any doubt about it? | are you really sure about the diagnosis | should i double check this
   how much weight should i give that | high or low confidence? | can i take that to the bank | for sure?
   how often do you get this wrong | is it safe to assume you're right | is that your best guess or do you know
-  how convinced are you
+  how convinced are you | could you be off on this | might you have it wrong
 alternative: |
   why not the network? | could this be DNS? | is it the disk? | was it memory | is this a permissions problem?
   what about the firewall? | did you rule out the network? | could it be kerberos | is it a deadlock? | oom? | dns?
@@ -162,7 +162,8 @@ rerun: |
   should i kick it again or will it fail the same way | can i just bounce it and hope | try again? | is retry safe here
   do you think a rerun would work | am i safe to run it again | any danger in re-running | restart ok?
   is it rerunnable | will it just fail the same way | can i fire it off again | should i restart it
-  is it safe to clear the failed task | give it another shot?
+  is it safe to clear the failed task | give it another shot? | will rerunning fix it | would a retry fix this
+  will a restart sort it
 owner: |
   who owns this? | owner? | owner | whose is this | whose job is this? | which team owns it?
   who is responsible for this job? | who should I page? | who do I call | who do I escalate to? | who should I wake up
@@ -487,15 +488,25 @@ other: |
   how much memory does the driver have | what's the table's schema? | how large was the file | which user ran it?
   what port does it listen on? | how much does this job cost | which partition was it writing?
   what is the cron schedule? | what's in the input file | how many cores does it have? | what's the connection string
-  which jar was used?
+  which jar was used? | what's the replication factor | what's the batch size? | what is the bucket name
+  what's the jdbc driver | what's the repo | what's the grafana link | what's the shuffle setting
+  which region is it in | which branch is live | which python version | which warehouse does it use
+  which topic does it consume from | how do i get kibana access | how do i install docker | how do i export a csv
+  how do i rotate my token | how do i configure parallelism | is the table partitioned | is autoscaling enabled
+  is it encrypted at rest | is compression on | does it use parquet | does it support iceberg
+  what timezone is the cluster in | what format are the files in | what columns does it have
+  what language is it written in | what's the primary key | where is the source code | where are the backups kept
+  how many tables are there | how large is the cluster | what's the retention period | write me a query
+  show me the ddl | show me the billing | give me a regex | list all dags | what's the vpn address
+  what's the admin login | when is the license renewal
 
 # These four are for ARIA only when it is called by name.
 action: |
   restart it | can you restart it? | rerun the job | please rerun it for me | kill the query | close the ticket | fix it
   page the dba | can you tell the team? | roll it back | should we roll back? | approve it | delete the temp files
   resolve the ticket | assign it to me | escalate this | go ahead and retry | bump the memory | can you open a jira?
-  reboot db-01 | mute this alert | could you clear the task please | make it a P1 | do it
-  add a work note | can you fix it for me?
+  reboot db-01 | mute this alert | could you clear the task please | make it a P1 | do it | add a work note
+  can you fix it for me?
 thanks: |
   thanks | thank you | thx | ty | cheers | thanks a lot | nice one | great, thanks | good bot | perfect | got it, thanks
   ok cool | thanks, that helps | much appreciated | awesome | ok | makes sense | nice work | thanks for the summary
@@ -504,7 +515,10 @@ unrelated: |
   would a haiku cheer us up? | tell me a joke | what's the weather like? | what's for dinner | who won the game?
   is it friday yet? | sing me a song | write a poem | what's the meaning of life | do you like cats | order me a pizza
   what's the capital of france | how was your weekend? | banana | are you sentient | what's 2 plus 2 | recommend a film
-  book me a flight | how old are you | good morning sunshine | make me a sandwich
+  book me a flight | how old are you | good morning sunshine | make me a sandwich | who is the president
+  who invented sql | is pluto a planet | translate this to french | what's your favourite colour
+  what's the time in tokyo | purple monkey dishwasher | qwerty zxcv | blah blah blah | it wibble wobble flarp
+  when is christmas | why is the sky blue | how do i boil an egg
 chatter: |
   on it | looking | I am looking at it now | I'll take this one | ack | brb | lol | ugh | yep | nope | +1 | same here
   agreed | hmm | seriously? | really? | any update? | any luck? | is the rerun done? | eta? | what's your eta
@@ -592,3 +606,6 @@ chatter: |
   here | morning | thanks for looking | thanks, I'll take it from here | thank you both | cheers for the help
   thanks, that fixed it | sorry for the noise | sorry to wake you | will check in an hour | will rerun after the fix
   going to bump the heap | about to restart it | still looking | still digging | just got here | joining now
+  netops can you look at this | secops can you check the firewall | helpdesk could you take this one
+  buddy did you restart it | boss are you around | frontend can you confirm | oncall do you have a minute
+  colleague who owns this now | can you look at this when you get a chance

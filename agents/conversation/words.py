@@ -23,7 +23,10 @@ _SPLIT_WORD = re.compile(r"\b(re|tl|run(?= ?book)|play(?= ?book)|time(?= ?line))
 _WORD = re.compile(r"\w+")
 _ENDING = re.compile(r"(?:(?<=\w{3})(?:ing|ed|es|e)|(?<=\w\w[^s])s)$")
 _DOUBLED = re.compile(r"(\w)\1+")
-_FILLER = frozenset("a an the please ok okay so hm hmm um uh hey and but also just actually hell heck tho".split())  # noqa: SIM905
+_FILLER = frozenset(
+    """a an the please ok okay so hm hmm um uh hey and but also just actually hell heck tho dude man bro yo bot aria
+    alright well anyway argh ffs question""".split()  # noqa: SIM905
+)
 _CALLS_SOMEONE = re.compile(r"^(?:hey |hi )?([a-z]+)[,:] |, ([a-z]+)\W*$")
 _UNKNOWN = "_unknown"
 LONGEST_READ = 400
@@ -43,9 +46,9 @@ class Vocabulary:
         return [word for word in words if word not in _FILLER] or words
 
     def meaning(self, words: list[str]) -> set[str]:
-        """What it is about: its words, their groups, and pairs of those."""
+        """What it is about: its words, their groups, and pairs of those. Rare words are a group too."""
         stems = [_stem(word) for word in words]
-        groups = [self._groups.get(stem, stem) for stem in stems]
+        groups = [self._groups.get(stem) or (stem if self._stems[stem] > 1 else _UNKNOWN) for stem in stems]
         pairs = map(" ".join, pairwise(["^", *groups, "$"]))
         return {*words, *(f"{stem}-" for stem in stems), *(f"={group}" for group in groups), *pairs}
 
@@ -61,7 +64,8 @@ class Vocabulary:
     def calls_someone(self, text: str) -> bool:
         """A word that it does not know, set apart as a name is."""
         called = _CALLS_SOMEONE.search(text.lower())
-        return bool(called and self._stems[_stem(self.words(called[1] or called[2])[0])] == 0)
+        word = called and self.words(called[1] or called[2])[0]
+        return bool(word and word not in _FILLER and not word.endswith("ly") and not self._stems[_stem(word)])
 
     def _split(self, text: str) -> list[str]:
         text = text.replace("’", "'")
@@ -94,4 +98,4 @@ def _is_slip(typed: str, meant: str) -> bool:
         return typed[1::-1] + typed[2:] == meant
     if len(typed) == len(meant) and sorted(typed) == sorted(meant):
         return sum(one != other for one, other in zip(typed, meant, strict=True)) == 2
-    return difflib.SequenceMatcher(None, typed, meant).ratio() >= 0.83
+    return len(typed) > 3 and difflib.SequenceMatcher(None, typed, meant).ratio() >= 0.83
