@@ -23,7 +23,7 @@ from agents.extractor.extractor import Extractor
 from agents.investigator.budget import Limits, ModelBudget
 from agents.investigator.investigator import Investigator
 from agents.investigator.log_search import LogSearch
-from agents.models import AgentStep, Answer, Hint, Incident, Report, Target, Targets, Window
+from agents.models import AgentStep, Answer, Evidence, Hint, Incident, Report, Target, Targets, Window
 from agents.ports import Ledger, Progress, UpstreamError
 from agents.progress import RunProgress, unwatched
 from agents.reader.reader import Reader
@@ -137,12 +137,14 @@ class Pipeline:
 
     async def _look_again(self, report: Report, window: Window) -> Report:
         """As if the ticket had opened at the window's end, on every host that was read for it."""
-        read = (each.target for each in (report.evidence.outcomes if report.evidence else ()) if each.target)
-        hosts = tuple(dict.fromkeys(target for target in read if not target.reference))
-        targets = (report.targets or Targets()).model_copy(update={"hosts": hosts})
+        evidence = report.evidence or Evidence()
+        hosts = dict.fromkeys(each.target for each in evidence.outcomes if each.target and not each.target.reference)
+        targets = (report.targets or Targets()).model_copy(update={"hosts": tuple(hosts)})
+        ticket = report.incident.model_copy(update={"opened_at": window.end})
+        starts = (each.started for each in evidence.comparisons if each.is_named and each.started)
+        request = WindowRequest(since=window.start, until=window.end, trouble_began=min(starts, default=None))
         pipeline = replace(self, advisers=Advisers())
-        later = pipeline.begin(report.incident.model_copy(update={"opened_at": window.end}), targets)
-        return await pipeline.diagnose(later, WindowRequest(since=window.start, until=window.end))
+        return await pipeline.diagnose(pipeline.begin(ticket, targets), request)
 
     def _stage(self, name: StageName, report: Report) -> Stage:
         own: dict[StageName, Stage] = {

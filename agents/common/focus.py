@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, field
+from datetime import datetime
 from itertools import pairwise
 
 from agents.common.complaints import complaints_in
@@ -28,6 +29,7 @@ class Focus:
     """These two come from the service's runbook."""
     known_usual: frozenset[str] = frozenset()
     """Patterns that a narrower window found to be no news."""
+    trouble_began: datetime | None = None
 
     @classmethod
     def of(cls, report: Report, request: WindowRequest) -> "Focus":
@@ -45,5 +47,6 @@ class Focus:
             hinted_paths=hints.paths,
             keywords=tuple(keyword.lower() for keyword in hints.keywords if keyword.strip()),
             complaints=complaints_in(text),
+            trouble_began=request.trouble_began,
             says_failed=_FAILURE_WORDS.search(text) is not None,
         )

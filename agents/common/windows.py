@@ -3,7 +3,7 @@
 import re
 from datetime import datetime, timedelta
 
-from pydantic import AwareDatetime
+from pydantic import AwareDatetime, Field
 
 from agents.models import Window
 from agents.models.base import Value
@@ -20,6 +20,8 @@ class WindowRequest(Value):
 
     since: AwareDatetime | timedelta | None = None
     until: AwareDatetime | None = None
+    trouble_began: AwareDatetime | None = Field(default=None, exclude=True)
+    """For a later look at a known fault. No run from then on is a good one to compare with."""
 
 
 def parse_duration(text: str) -> timedelta | None:

@@ -1,16 +1,11 @@
 """Answers from the ticket and the advisers. "Found none" is never mixed with "could not look"."""
 
+from agents.common.wording import OWNERS
 from agents.comparer.wording import duration
 from agents.conversation.asked import Asked, lines, sentences
 from agents.conversation.terms import CHANGE, stamp
 from agents.models import Answer, Change, Deadline, Memory, Report
 
-_OWNERS = {
-    "job": "the job's author",
-    "platform": "the platform team",
-    "supplier": "the data's supplier",
-    "provider": "the cloud provider",
-}
 _AFTER = {"recovered": "It recovered after", "still_failing": "It still failed after", "cannot_tell": "ARIA tried"}
 
 
@@ -24,7 +19,7 @@ async def owner(asked: Asked) -> Answer:
         sentences(f"{incident.number} {holder}{person}.", incident.caller and f"{incident.caller} raised it.")
         if incident.opened_at
         else "There is no ticket to name an owner.",
-        f"This kind of fault is usually for {_OWNERS[finding.owner]} to fix." if finding.owner else "",
+        f"This kind of fault is usually for {OWNERS[finding.owner]} to fix." if finding.owner else "",
         f"Owners of what it affects: {', '.join(owned[:5])}." if owned else "",
     )
     return Answer(text=text)

@@ -34,7 +34,11 @@ async def ongoing(asked: Asked) -> Answer:
     gaps = [f"I could not read {each.host}. {each.detail}" for each in evidence.unreached]
     if not any(each.status != "failed" for each in evidence.outcomes):
         return Answer(text=sentences("I cannot tell.", *gaps, *(step.detail for step in later.failed_steps)))
-    answer = await _recurrence(asked, window, now) or _later_runs(finding, later.finding, evidence, since)
+    answer = (
+        await _recurrence(asked, window, now)
+        or _later_run(finding, evidence, since)
+        or _later_lines(finding, later.finding, evidence, since)
+    )
     footnote = sentences(f"I looked again just now, at what was logged since {stamp(since)}.", *gaps)
     return answer.model_copy(update={"footnote": footnote})
 
@@ -72,17 +76,27 @@ def telling_words(quote: str, site_files: SiteFiles) -> list[str]:
     return sorted(words, key=len, reverse=True)[:4]
 
 
-def _later_runs(first: Finding, later: Finding | None, evidence: Evidence, since: datetime) -> Answer:
+def _later_run(first: Finding, evidence: Evidence, since: datetime) -> Answer | None:
     runs = [each for each in evidence.comparisons if each.is_named and each.started and each.started >= since]
     for run in runs[:1]:
         ran = f"{run.job} ran again {stamp(run.started or since)}"
         proof = (Citation(record=run.last_record, quote=run.last_record.text[:260]),) if run.last_record else ()
         if run.ending == "unfinished":
             return Answer(text=f"Too early to say. {ran}, and has not ended.", citations=proof)
-        if off := [f"• {each.summary}" for each in run.differences if each.strength >= _STRONG]:
+        if off := [
+            f"• {each.summary}" for each in run.differences if each.strength >= _STRONG and each.kind != "ran_twice"
+        ]:
             return Answer(text=lines(f"It does not look fixed. {ran}, and was not like its good runs:", *off[:3]))
+        if run.ending == "succeeded" and _is_silent(first) and not (run.reader == "logs" and run.good_runs):
+            return Answer(text=f"{ran}, and ended well. I cannot tell whether its output is right.", citations=proof)
+        if run.ending == "failed":
+            return Answer(text=f"It is not fixed. {ran}, and failed.", citations=proof)
         if run.ending == "succeeded":
             return Answer(text=f"It looks fixed. {ran}, and ended well.", citations=proof)
+    return None
+
+
+def _later_lines(first: Finding, later: Finding | None, evidence: Evidence, since: datetime) -> Answer:
     news = [each for each in later.citations if (each.record.last_seen or since) > since] if later else []
     if later and news and later.error_class not in ("none", "unknown") and not first.given_by:
         return Answer(text=f"There is trouble still: {headline(later)}", citations=tuple(news[:2]))
@@ -94,6 +108,13 @@ def _later_runs(first: Finding, later: Finding | None, evidence: Evidence, since
         return Answer(
             text=f"In {read}, there are errors still:", citations=tuple(quoting(each, "") for each in errors[:2])
         )
+    if _is_silent(first):
+        return Answer(text=f"I cannot tell. I see no error in {read}, but I know of none that this fault logs.")
     if evidence.job_ending == "succeeded":
         return Answer(text=f"I see no error in {read}, and they show a job that ended well.")
     return Answer(text=f"I see no error in {read}. They show no good run either, so I cannot call it fixed.")
+
+
+def _is_silent(finding: Finding) -> bool:
+    """It came with no error, so the lack of one proves nothing."""
+    return not any(alarm_of(each.quote) for each in finding.citations)

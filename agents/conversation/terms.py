@@ -22,7 +22,7 @@ CODE = re.compile(
 
 
 def time_in(text: str, zone: tzinfo, near: datetime) -> datetime | None:
-    """In `zone` unless it says UTC. Of the days, and the halves of a day, that it may mean, the nearest."""
+    """In `zone` unless it says UTC. Of the days, and the halves of a day, that it may mean, the nearest past one."""
     if not (clock := CLOCK.search(text)):
         return None
     hour = int(clock["hour"])
@@ -33,7 +33,8 @@ def time_in(text: str, zone: tzinfo, near: datetime) -> datetime | None:
     day = near.astimezone(UTC if clock["utc"] else zone)
     day = day.replace(minute=int(clock["minute"] or 0), second=int(clock["second"] or 0), microsecond=0)
     times = ((day.replace(hour=each) + timedelta(days=shift)).astimezone(UTC) for each in hours for shift in (-1, 0, 1))
-    return min(times, key=lambda time: abs(time - near))
+    now = datetime.now(UTC)
+    return min(times, key=lambda time: (time > now, abs(time - near)))
 
 
 def stamp(time: datetime) -> str:

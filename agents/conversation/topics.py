@@ -23,6 +23,8 @@ Example = tuple[str, Topic]
 AMONG_PEOPLE: tuple[Topic, ...] = ("action", "thanks", "unrelated", "chatter")
 _LEARNING = threading.Lock()
 _LEAST_LIKENESS = 0.4
+_BENEFIT_OF_DOUBT = 0.1
+"""It goes to silence, since a mention always works."""
 _CLAUSE_END = re.compile(r"(?<=[,.;!?])\s+|\s+[-–—]\s+|\n")
 
 
@@ -67,7 +69,7 @@ class Matcher:
         nearest = tuple(sorted(likeness, key=likeness.__getitem__, reverse=True))
         if listed := self._listed.get(("?" in text, *self._vocabulary.words(text))):
             return Understanding(listed, listed not in AMONG_PEOPLE, nearest)
-        is_for_aria = whole[1] + asking[1] > 0 and not self._vocabulary.calls_someone(text)
+        is_for_aria = whole[1] + asking[1] > _BENEFIT_OF_DOUBT and not self._vocabulary.calls_someone(text)
         return Understanding(nearest[0] if likeness[nearest[0]] >= _LEAST_LIKENESS else "other", is_for_aria, nearest)
 
     def _read(self, text: str) -> tuple[dict[Topic, float], float]:

@@ -69,14 +69,14 @@ alike:
   - cause reason rca root culprit blame underlying diagnosis
   - problem issue trouble fault wrong matter
   - summary summarise summarize tldr recap gist overview rundown sitrep synopsis brief briefing digest nutshell lowdown
-    handover handoff condense blurb highlights writeup cliffnotes skinny
+    handover handoff condense blurb highlights writeup cliffs cliffnotes skinny bullets
   - short quick concise briefly simple plain
   - manager boss stakeholders leadership exec management director vp
   - evidence proof prove receipts cite citation justify basis based basing support substantiate backing reasoning clue
   - sure certain confident confidence certainty positive definite definitely convinced unsure uncertain doubt
   - trust believe rely reliable trustworthy accurate solid legit credible correct
   - odds chance probability likely likelihood percent bet
-  - guess hunch speculation speculating hallucinating
+  - guess guesswork hunch speculation speculating hallucinating
   - fix resolve solve repair remedy remediate remediation mitigate mitigation solution workaround unblock
   - recommend recommendation suggest suggestion advice advise propose
   - rerun retry retries retried reran restart retrigger resubmit relaunch replay rekick requeue reprocess redo reload

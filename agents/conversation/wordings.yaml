@@ -27,6 +27,11 @@ cause: |
   what's it complaining about | what do you think went wrong | can you tell me what broke
   i don't understand why it failed | what's the deal with this failure | what gives | why is the data missing
   what's at the bottom of this | why is it late | what's your take | so what's actually wrong | what did it choke on
+  why did this blow up | what's the actual root cause here | wait so why did it fail | what caused the failure tonight
+  explain what broke pls | why oh why | any insight into why it bombed | what made the job fall over
+  yo why'd this thing faceplant | what the hell went wrong | whats busted | i don't get it, what actually failed here?
+  so what nuked the job | reason? | what's making it crash | why is my phone going off | y is it red
+  what's the underlying issue with the orders load
 summary: |
   summary | tldr | tl;dr | tldr? | tldr please | summarise | summarize this for the handover | summarise INC0010001
   recap | quick recap pls | catch me up | can you bring me up to speed? | give me the short version | the gist?
@@ -51,6 +56,12 @@ summary: |
   explain it simply | 2 line version | what's this incident about | i have 30 seconds, go
   write me an update for the channel | what's the picture so far | simple terms? | what should i know
   keep it brief, what's the situation | the essentials please | a few words for the exec update | handover notes please
+  can you give me the short version of this | tl dr | summarise for my boss pls
+  i just joined the thread, what's the story so far | one paragraph summary | what do i need to know
+  give it to me in 2 lines | recap for handoff | gimme the cliffs | i'm on my phone, short version pls
+  what's the lowdown | summarise the incident so far | need 3 bullets for my director | ok what have we got
+  quick summary of whats going on? | can you boil this down | brain not working, explain simply | status summary
+  i want a summary | i need the short version | explain simply | what have we got
 evidence: |
   evidence | evidence please | what is the evidence? | proof? | prove it | how do you know? | how do you know that
   show me the logs | show the log lines | which lines show that? | what's that based on? | why do you think that?
@@ -75,6 +86,11 @@ evidence: |
   what's this diagnosis based on | show me the data | justify that | which log entries | what makes you so sure
   what in the logs points to this | i want to see the evidence | what shows that | what are you going off
   how did you decide that | let me see what you saw | show me the lines behind this | what did the logs show
+  what's the proof | show me the log lines you're going by | how do you know it's memory | what are you basing that off
+  where in the logs is that | show your evidence | which lines tell you that | what did you see that makes you say that
+  receipts? | what have you got to support that | show me the line that proves it | how do you figure it's disk
+  what makes you say oom | which log told you | i want proof | show the logs that back it | based on which logs
+  how'd you know | i need to see the proof
 confidence: |
   how sure are you? | are you sure? | you sure? | sure? | sure about that | confidence? | confidence
   how confident are you | is that a guess? | are you just guessing | can I trust this? | how reliable is this verdict
@@ -99,7 +115,12 @@ confidence: |
   any doubt about it? | are you really sure about the diagnosis | should i double check this
   how much weight should i give that | high or low confidence? | can i take that to the bank | for sure?
   how often do you get this wrong | is it safe to assume you're right | is that your best guess or do you know
-  how convinced are you | could you be off on this | might you have it wrong
+  how convinced are you | could you be off on this | might you have it wrong | how sure are you about that
+  are you guessing here | how confident are we | is that certain | how much do you trust that diagnosis
+  could you be mistaken | what's the probability that's right | u sure? | how sure we talking
+  is that a hunch or do you know | confident? | would you stake your life on it | how reliable is that call
+  are you certain it's the heap | what are the chances you're off | is this guesswork | how much should i believe this
+  0.91 out of what, is that good?
 alternative: |
   why not the network? | could this be DNS? | is it the disk? | was it memory | is this a permissions problem?
   what about the firewall? | did you rule out the network? | could it be kerberos | is it a deadlock? | oom? | dns?
@@ -135,11 +156,16 @@ next: |
   how do we get out of this | any ideas how to fix it? | how do i recover | what's the way out
   ok so what do i actually do | what do i have to change to fix it | how do we get the data loaded | next? | next move?
   what's the immediate action | what do you advise | how should i handle this | is there a fix | todo?
+  what do i do about it | what should my next step be | how do i fix this thing | ok what now
+  what's the recommended action | anything i should do right now | how do we get it going again
+  what would you do in my shoes | right, what do i do | how do i sort this | fix it how | what's step one
+  tell me how to fix it | what's the quickest fix so i can sleep | wat do | how do i get past this | suggestions?
+  what do you need me to do
 rerun: |
   can I rerun it? | is it safe to rerun? | safe to retry? | rerun? | retry? | should we rerun? | rerun or not
   will a retry help? | would a rerun work | can I just restart the job? | ok to re-run
   should I just kick it off again? | will it fail again if I rerun? | is it worth retrying | any point in rerunning?
-  can I just run it again | just retry it? | what happens if I run it again? | will rerunning duplicate the data?
+  can I just run it again | what happens if I run it again? | will rerunning duplicate the data?
   is the job idempotent? | can I clear the task? | any risk in restarting it | good to retrigger? | can we resubmit
   would turning it off and on again help? | just bounce it? | is it transient? | is this just a flake
   will it pass on a second attempt? | does a restart fix it? | rerun safe | if I relaunch will it break anything?
@@ -163,7 +189,12 @@ rerun: |
   do you think a rerun would work | am i safe to run it again | any danger in re-running | restart ok?
   is it rerunnable | will it just fail the same way | can i fire it off again | should i restart it
   is it safe to clear the failed task | give it another shot? | will rerunning fix it | would a retry fix this
-  will a restart sort it
+  will a restart sort it | is it safe to re-run the job | can i just retry it | will a rerun fix it
+  should i kick it off again or will it just die | ok to rerun? | is retrying pointless
+  if i restart it will it double count | can we rerun without cleanup | can i yolo a rerun | just rerun it?
+  is it safe to just hit retry in airflow | will it work 2nd time | if i kick it will it die again
+  retry ok or will it make a mess | should i rerun now or wait | safe to restart | rerunnable?
+  can i clear and retry the task without duplicating rows | just retry it? | just restart it? | just run it again?
 owner: |
   who owns this? | owner? | owner | whose is this | whose job is this? | which team owns it?
   who is responsible for this job? | who should I page? | who do I call | who do I escalate to? | who should I wake up
@@ -187,7 +218,12 @@ owner: |
   who can help with this | is this our team's | who's the maintainer | who built this | what team is this
   who handles this | whose responsibility is it | who should i get hold of | who's the go-to for this job
   which queue does this belong in | who should take this | is it ours or theirs | who do i ask about this table
-  who's on call for this job | who do i need to wake | ownership? | who's looking after it
+  who's on call for this job | who do i need to wake | ownership? | who's looking after it | who owns this thing
+  which team owns this pipeline | who do i page for this | whose is it | who should i escalate to
+  who's responsible for that table | who is this ticket assigned to | who can i hand this off to | whose baby is this
+  who's the poor soul that owns this | which team do i bounce this to | who do i ring | owner pls
+  who should get this ticket | is this data eng or platform's | who maintains orders_daily | who's accountable
+  who do i hassle
 history: |
   has this happened before? | seen this before? | have we seen this before | happened before? | history? | history
   any similar incidents? | is this a known issue? | is this recurring? | is this new? | first time? | deja vu?
@@ -213,7 +249,12 @@ history: |
   is this a chronic problem | how frequent is this | last time this happened what did we do
   didn't we have this last week | has this come up before | any earlier incidents with the same error
   is this something we've dealt with | do we get this a lot | is this a known failure | same as last time?
-  has this bitten us before
+  has this bitten us before | have we seen this one before | has this job done this before
+  is this a repeat of something | what did we do last time | any similar incidents in the past
+  is this a new failure or an old one | does this happen regularly | seen b4? | is this a regular
+  haven't we seen this already | same as last week's? | has orders_daily failed like this before | first time or repeat
+  what fixed it before | any prior tickets | does it do this every month end | been here before?
+  is there precedent for this
 changes: |
   what changed? | what changed | any changes? | recent changes | anything change recently? | did something change?
   any deploys? | was there a deployment last night? | did we deploy last night? | any recent releases
@@ -240,7 +281,12 @@ changes: |
   what was deployed before it failed | anything in the change calendar | changes? | were there changes just before this
   has someone been fiddling with it | any infra changes | did we ship anything | new code go out?
   did we deploy anything tonight | what changes went in overnight | anybody deploy today? | is this change related
-  any scheduled maintenance
+  any scheduled maintenance | did anything change recently | was there a deploy before this
+  is this related to CHG0020002 | any changes on that box | did someone release something tonight
+  anything in change management | could last night's patch have caused it | what got changed
+  who broke it, any deploys? | anything go out tonight | did someone yolo a deploy | any chg near this
+  is chg0030001 the culprit | recent releases? | has anybody touched this job lately | did the config change
+  any patches applied | what was the last change on this host
 impact: |
   what's affected? | impact? | impact | what's the impact | blast radius? | who is affected? | who's impacted by this
   what's downstream? | what depends on this? | what else breaks | which dashboards are hit? | are customers affected?
@@ -271,7 +317,12 @@ impact: |
   what's the business impact | who's waiting on this data | what else is affected | should i be worried
   when does it have to be done by | how long can this stay broken | is there a hard cutoff | what's on the line
   scope of impact | how bad | who's downstream | what will be late because of this | is this worth waking someone for
-  how long until people notice | what's hit
+  how long until people notice | what's hit | what's affected by this | what's the downstream damage
+  who will be impacted | when is the deadline for this | are we going to blow the sla | how urgent is this really
+  can it wait until 9 | which dashboards will be wrong | how screwed are we | what's the blast radius here
+  who gets hurt | is finance going to notice | whats the sla on this | do i need to care right now
+  what's stuck behind it | when does it need to land by | any downstream consumers
+  how long have i got before the morning dashboards
 onset: |
   when did it start? | when did this begin | what time did it fail? | when did it break | since when? | when?
   start time? | how long has this been going on? | how long has it been broken | when was the first error?
@@ -292,7 +343,12 @@ onset: |
   what time did it die | since what time | when did it first go wrong | how long has this been an issue | what time
   when did the first error appear | when did the errors first show | exactly when did it break
   how long ago was the first error | when did it crash | what time did the problem begin | when did this kick off
-  how long has the job been stuck | start of the problem? | time it failed?
+  how long has the job been stuck | start of the problem? | time it failed? | when did this all start
+  what time did the job fail | how long has it been like that | when was the first error logged
+  since when is it broken | what time did things go bad | when did it first crash | how long's it been down
+  when did it go pear shaped | what time was the first failure | how long's this been broken for
+  when did it start acting up | start time of the errors | when'd this begin | at what time did it crash
+  since when tho | how long ago did it fail | what time did orders_daily die
 timeline: |
   timeline | timeline? | give me a timeline | show the timeline please | in what order did things happen?
   sequence of events | what happened first? | which executor died first? | chronology | what led up to it?
@@ -318,7 +374,11 @@ trace: |
   give me the full error text | i need the whole error message | can you paste the full exception | entire trace pls
   show the full error not just one line | let's see the traceback | print the stack | what's the full error
   do you have the stack trace | show me the rest of the error | the raw log entry please | exact error message?
-  whole exception with the caused by | see the full output
+  whole exception with the caused by | see the full output | show me the whole stack trace | full traceback pls
+  can i see the full exception | give me the raw error | where's the rest of the trace | paste the stacktrace
+  i want to see the complete error | exact exception text? | full stack pls | dump the whole exception
+  i need the java trace | can u paste the traceback | show the untruncated error | more lines of that error
+  whole error msg | stack? | let me see the entire stacktrace | give me everything from the exception
 runbook: |
   runbook? | runbook | is there a runbook? | is there a runbook for this | link the runbook | where's the runbook?
   what does the runbook say? | playbook? | do we have a playbook for this | any docs on this?
@@ -339,7 +399,11 @@ runbook: |
   is there a written procedure | pull up the runbook | which doc covers this | does the wiki have anything on this
   find me the runbook | is there a knowledge article | what do the docs say | any recovery guide | sop?
   is there a runbook i should be following | what's in the runbook | is there an ops guide for this job
-  show me the playbook
+  show me the playbook | is there a run book | any runbook for this error | what's the runbook say
+  link me the playbook | got docs for this? | is there a documented fix | where's the procedure
+  do we have a guide for this | runbook link? | is there a rb | any docs | do we have steps written down for this
+  where's the wiki page | playbook for oom? | is there a confluence doc | what's the official procedure
+  point me at the runbook | any KB on this
 differences: |
   what's different from the last good run? | what differs from yesterday | diff? | diff vs last night
   compare with the last good run | how does this compare to a normal run? | what's different this time?
@@ -369,7 +433,13 @@ differences: |
   it was fine last night, what's different now | this run vs the previous one | compare with normal
   is anything out of the ordinary in this run | how do the row counts compare to normal
   what changed versus yesterday's run | last good vs this one | what did the last good run do that this one didn't
-  is tonight's run any different | diff the runs | how unusual is this run
+  is tonight's run any different | diff the runs | how unusual is this run | what's different from the last good run
+  how does this run compare to yesterday's | anything different vs last night | diff with last success
+  what's changed since the last time it ran ok | why did it pass yesterday | compare tonight with a normal night
+  what's unusual about tonight's run | what's diff from yesterday | last night was fine so what gives
+  compare w last good | how is this run not like the others | anything weird vs normal runs
+  what's different to the one that passed | delta vs previous run? | did the input size change from yesterday
+  why does it usually work and not now | how does today's differ
 ongoing: |
   is it still happening? | still happening? | is it fixed? | fixed? | fixed yet | is it still failing | still broken?
   still down? | has it recovered? | is it back up? | are we good now? | is it ok now | did it stop?
@@ -397,7 +467,10 @@ ongoing: |
   is it happening as we speak | better now? | are errors still being logged | has it gone away | are we in the clear
   did it stop on its own | is it up | recovered? | is it sorted | any better? | is it continuing
   i fixed it, can you confirm | confirm it's healthy now | anything new since | is it still occurring | has it ended
-  is it done failing
+  is it done failing | is it still happening now | has it recovered yet | is it fixed or not | still throwing errors?
+  can you re-check | did the errors stop | are we ok now | is it still going wrong | still borked? | is it still on fire
+  has it stopped yet | are errors still rolling in | did it heal | can you peek again | is it happy now
+  is the issue gone now | are we still down | check if its fixed
 host: |
   which host? | which host | what host is it on? | which node failed? | which server is the problem | what box? | where?
   hostname? | which machine should I look at? | where did it fail? | where is this happening | which worker died?
@@ -417,7 +490,10 @@ host: |
   which host has the problem | where did it run | host? | what node | which worker is it
   where should i look, which host | which server is down | which container died | what machine do i need to get on
   which host is the culprit | on which node | where is it broken | is it the driver or a worker | which one of the hosts
-  where did the error occur
+  where did the error occur | which host is this on | what box is it | which node died | what server is affected
+  where's it failing | which machine has the issue | on which host did it fail | which worker blew up | which box tho
+  what node is sick | where is it dying | which server do i jump on | hostname pls | what machine's the culprit
+  which executor host | which one do i ssh to | what host did the oom happen on | which nodes are hit
 meaning: |
   what does ORA-01653 mean? | what does exit code 137 mean? | what is ORA-01555 | what's exit 143? | ORA-00060?
   exit code 137? | explain ORA-12899 | meaning of exit status 127 | what's 137 | what does 137 mean | wtf is ORA-04031
@@ -439,7 +515,11 @@ meaning: |
   exit 137 meaning | what does 143 mean | what does that error actually mean | what's this error saying
   explain that error code | what is code 137 | whats a 137 exit | ORA-01653 means what | what does it mean
   what does connection refused mean | what does heap space mean | translate ORA-01653 for me | what's the 137 about
-  why exit code 137
+  why exit code 137 | what does exit 137 mean | what's ORA-01653 | what is a 143 | what does ORA-12899 mean exactly
+  exit code 139 is what? | explain exit status 126 | what's that exit code about | what does the error code mean | 137?
+  what's ora 01653 | what does exit code 137 even mean | whats sigkill mean | meaning of errno 13
+  what is ORA-01653 in english | exit 1 means? | what's a 429 error | eli5 exit code 137
+  what does OOMKilled actually mean
 help: |
   help | help? | what can you do? | what can I ask you? | how do I use you | commands?
   what questions do you understand? | who are you? | what are you | how does this bot work? | usage | options? | menu
@@ -454,7 +534,11 @@ help: |
   what can you help with | what do you do | how do i use this | what can i ask here | what are you capable of
   help please | what can you tell me | what kinds of things do you know | show me the commands | how do you work exactly
   what are the things i can ask | what is aria | hey | list what you can answer | what else can you do
-  how can you help | give me some example questions | what do i type | what can this bot do
+  how can you help | give me some example questions | what do i type | what can this bot do | what can you do for me
+  what can i ask you about | how do i use you exactly | help pls | what sort of questions do you take
+  what do you know how to do | commands | what are you for | what do you even do | how does one use this
+  what can i ask u | halp me | what are the commands | what else can i ask | what questions can you handle
+  what's this bot for | how do i talk to this thing | what are you able to do
 sources: |
   sources | which logs did you read? | what did you read | what did you check? | where did you look?
   which hosts did you check? | what did you look at | did you read all the logs? | anything you couldn't reach?
@@ -608,4 +692,26 @@ chatter: |
   going to bump the heap | about to restart it | still looking | still digging | just got here | joining now
   netops can you look at this | secops can you check the firewall | helpdesk could you take this one
   buddy did you restart it | boss are you around | frontend can you confirm | oncall do you have a minute
-  colleague who owns this now | can you look at this when you get a chance
+  colleague who owns this now | can you look at this when you get a chance | on it, give me a sec | thanks!
+  i'll rerun it after lunch | anyone else awake | did you push the fix? | looks like memory to me | i'm calling the dba
+  ok that's fixed it | we saw this last week, same thing | brb coffee | can you take over? i'm knackered
+  rerun kicked off, watching it | i've updated the ticket | not sure i agree with the bot | let's chat at standup
+  the vendor confirmed an outage | are you seeing this too? | nice catch | i'll write the runbook after
+  do you know who has the prod creds? | my laptop died | still on it | should be fine now | what a pain
+  why does this always happen on my shift lol | ok restarting the worker now | can someone from platform join
+  omw to my laptop | yeah saw it | i'll take a look in 5 | is anyone from dba online? | can you grab this one, i'm off
+  reran, fingers crossed | that's the third one tonight | i blame the vendor | want to pair on it?
+  did you already restart it? | lol classic | ok i'm going to bump memory and retry | pinged the owner
+  we really need to fix this job | do you have a sec | see my comment on the ticket | i think it's the same as last week
+  cheers, going back to bed | it's back | no idea tbh | waiting on approval | shout if you need me
+  i'm not seeing any errors now | hmm weird | let's not touch it till morning | who's driving this?
+  are we doing a postmortem? | deploy went out at 11 fyi | good call | can you +1 my PR
+  can you take a look when you're up? | can you keep an eye on it? | are you free? | are you near a laptop?
+  did you hear back from them? | have you slept? | who's leading this? | who else is up? | who's writing the postmortem?
+  are we calling it? | are we meeting about this? | do we need a bridge? | shall we wrap up? | is anybody on this?
+  is someone handling it? | has anyone replied? | anyone have a minute? | can anybody help? | could someone confirm?
+  everyone ok with that? | what did the vendor say? | what did they say? | when are you back?
+  how's it going on your end? | what are you seeing? | which one did you pick? | why did you do that? | do you agree?
+  makes sense? | you around? | want a hand? | should i call you? | can i call you? | would you mind? | got a minute?
+  did you see that? | you on it? | what a surprise | what a day | what a joke | how odd | how lovely | why me
+  who knows | whatever | where was i | when it rains it pours

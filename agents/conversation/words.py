@@ -27,6 +27,10 @@ _FILLER = frozenset(
     """a an the please ok okay so hm hmm um uh hey and but also just actually hell heck tho dude man bro yo bot aria
     alright well anyway argh ffs question""".split()  # noqa: SIM905
 )
+_OPENS_A_QUESTION = frozenset(
+    """what why who whose when where which how is are am was were did does do can could would will should shall has have
+    any anything""".split()  # noqa: SIM905
+)
 _CALLS_SOMEONE = re.compile(r"^(?:hey |hi )?([a-z]+)[,:] |, ([a-z]+)\W*$")
 _UNKNOWN = "_unknown"
 LONGEST_READ = 400
@@ -48,7 +52,7 @@ class Vocabulary:
     def meaning(self, words: list[str]) -> set[str]:
         """What it is about: its words, their groups, and pairs of those. Rare words are a group too."""
         stems = [_stem(word) for word in words]
-        groups = [self._groups.get(stem) or (stem if self._stems[stem] > 1 else _UNKNOWN) for stem in stems]
+        groups = list(map(self._group, words))
         pairs = map(" ".join, pairwise(["^", *groups, "$"]))
         return {*words, *(f"{stem}-" for stem in stems), *(f"={group}" for group in groups), *pairs}
 
@@ -59,13 +63,24 @@ class Vocabulary:
         openings = [" ".join(plain[:length]) for length in (1, 2)]
         tenses = [f"^-{ending}" for ending in ("ing", "ed") if words and words[0].endswith(ending)]
         marked = (f"{mark} {each}" for each in ("", min(len(words), 3), *openings))
-        return {*marked, *(f"^^{each}" for each in openings), *tenses}
+        is_question = mark == "?" or (bool(words) and words[0] in _OPENS_A_QUESTION)
+        moods = (f"{is_question} {group}" for group in ("", *map(self._group, words)))
+        return {*marked, *moods, *(f"^^{each}" for each in openings), *tenses}
 
     def calls_someone(self, text: str) -> bool:
-        """A word that it does not know, set apart as a name is."""
+        """A rare word, set apart as a name is."""
         called = _CALLS_SOMEONE.search(text.lower())
         word = called and self.words(called[1] or called[2])[0]
-        return bool(word and word not in _FILLER and not word.endswith("ly") and not self._stems[_stem(word)])
+        return bool(
+            word
+            and word not in _FILLER
+            and not word.endswith("ly")
+            and self._stems[_stem(word)] <= bool(called and called[1])
+        )
+
+    def _group(self, word: str) -> str:
+        stem = _stem(word)
+        return self._groups.get(stem) or (stem if self._stems[stem] > 1 else _UNKNOWN)
 
     def _split(self, text: str) -> list[str]:
         text = text.replace("’", "'")

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from datetime import UTC, datetime
 
-from agents.common.wording import counted
+from agents.common.wording import OWNERS, counted
 from agents.models import (
     Anomaly,
     Evidence,
@@ -40,12 +40,6 @@ _RERUN = {
     "not_needed": "No rerun is needed.",
     "harmful": "A rerun would do harm.",
     "unknown": "",
-}
-_OWNERS = {
-    "job": "the job's author",
-    "platform": "the platform team",
-    "supplier": "the data's supplier",
-    "provider": "the cloud provider",
 }
 _REVIEWS = {
     "none": "",
@@ -155,7 +149,7 @@ def _duration(seconds: float) -> str:
 
 
 def owner(finding: Finding) -> str:
-    return f"Usually for {_OWNERS[finding.owner]} to fix." if finding.owner else ""
+    return f"Usually for {OWNERS[finding.owner]} to fix." if finding.owner else ""
 
 
 def short_path(path: str, limit: int = 44) -> str:

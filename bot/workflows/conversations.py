@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import warnings
 from contextlib import suppress
 from dataclasses import dataclass
 
@@ -14,6 +15,8 @@ from storage.repositories.questions import Question
 from storage.store import Questions
 
 _STATUS_SECONDS = 2
+# The SDK points to agents.sessions.setStatus, which works only for an app that is declared an agent.
+warnings.filterwarnings("ignore", "assistant.threads.setStatus is deprecated")
 
 
 @dataclass(frozen=True)

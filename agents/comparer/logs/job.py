@@ -90,6 +90,8 @@ class JobLog:
     def _earlier(self, tonight: Span) -> list[Span]:
         """The latest runs, and those of the same hour yesterday and last week."""
         start, earlier = self._starts[tonight], [span for span in self._starts if span < tonight]
+        if began := self._focus.trouble_began:
+            earlier = [span for span in earlier if (self._starts[span] or 0) < began.timestamp() - 1]
         twins = [
             min(earlier, key=lambda span: abs((self._starts[span] or 0) - (start - ago)))
             for ago in (7 * _DAY, _DAY)

@@ -93,7 +93,7 @@ def test_a_pasted_log_is_told_from_a_question(message, is_log):
 @pytest.mark.parametrize(
     ("said", "zone", "utc"),
     [
-        ("at 2:49 pm", "UTC", "03 14:49"),
+        ("at 2:49 pm", "UTC", "04 14:49"),
         ("at 2:49pm?", "America/Los_Angeles", "03 22:49"),
         ("around 12 a.m.", "UTC", "04 00:00"),
         ("at 9:55", "America/New_York", "04 02:55"),
