@@ -24,7 +24,7 @@ class Candidate:
     is_hearsay: bool = False
     """All of it is what clients said about the far end of a connection."""
     is_of_no_host: bool = False
-    """It shows on several, or would have on any."""
+    """It shows on several, or would have on any. So it is not the job's host, though a trace may place it."""
     says_only_where: bool = False
     """Its class is a guess, so it agrees with whatever says why in the same place."""
     tells_more: bool = False

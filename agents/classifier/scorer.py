@@ -90,7 +90,7 @@ def _merged(one: Candidate, other: Candidate) -> Candidate:
     lead = lead.citing((*(() if is_idle else witness.finding.citations[:1]), *lead.finding.citations), keep=2).saying(
         explanation=_explanation(lead, witness),
         chain=_chain(lead, witness),
-        culprit=lead.finding.culprit or (None if lead.is_of_no_host else place),
+        culprit=lead.finding.culprit or (None if lead.is_of_no_host and witness.kind == "difference" else place),
         chart=lead.finding.chart or witness.finding.chart,
     )
     return replace(lead, strength=lead.strength * score / lead.score, witnesses=(*lead.witnesses, witness))

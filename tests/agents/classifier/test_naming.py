@@ -2,6 +2,9 @@
 
 import pytest
 
+from agents.classifier.candidates import Candidate
+from agents.classifier.scorer import rank
+from agents.models import Finding
 from agents.signatures.blanks import filled
 from tests.support.logs import at, triage
 
@@ -106,3 +109,11 @@ def test_only_inert_values_go_into_a_step(value):
 @pytest.mark.parametrize("tail", ["table " + "a_" * 60 + "a(", "\n\tat " + "/" * 80 + "x" + JAVA_LIBRARY * 3])
 async def test_names_that_invite_backtracking_are_read_at_once(tail):
     assert (await finding_of(f"ERROR No space left on device {tail}")).label == "No space left on device"
+
+
+@pytest.mark.parametrize(("kind", "culprit"), [("anomaly", "orders-api"), ("difference", None)])
+def test_an_error_on_many_hosts_is_placed_by_a_trace_and_not_by_where_the_job_ran(kind, culprit):
+    finding = Finding(error_class="code", label="Bug", explanation="", confidence=0)
+    spread = Candidate("signature", finding, 0.8, is_of_no_host=True)
+    (merged,) = rank([spread, Candidate(kind, finding, 0.5).saying(culprit="orders-api")])
+    assert merged.finding.culprit == culprit
