@@ -10,7 +10,7 @@ from pathlib import Path
 import aiohttp
 import pytest
 
-from agents.advisers.storms import Profile
+from agents.advisers.folding import Profile
 from agents.common.windows import WindowRequest
 from agents.models import Incident, Memory, ModelReply, Report
 from agents.models.acting import Plan
