@@ -15,6 +15,8 @@ _AFTER_A_VALUE = (
     rf"""{_END_OF_LINE}|\\*["']|[,.;:)\]}}](?:\W|$)|\t| [ (\[:-]| (?-i:[A-Z]\w+:)"""
     r"| (?:a[st]|because|cannot|could|did|does|doesn't|for|from|in|into|is|of|on|to|under|was|when|with)\b"
 )
+_IN_BRACKETS = r"\([^()\r\n]{0,100}+\)"
+_IN_QUOTES = rf"(?<![\w\\])(?P=quote)(?:(?!(?P=quote)){LINE}){{1,200}}+(?P=quote)"
 _ROW_END = rf"""\)(?:\.(?:\s|$|\\+[nr]|\\*["'])|{_END_OF_LINE})"""
 
 
@@ -34,17 +36,28 @@ def _is_in_a_change(match: re.Match[str]) -> bool:
     return bool(is_change) and _is_data(match) and not re.fullmatch(r"20\d\d-\d\d-\d\d", match["secret"])
 
 
-def _until(end: str) -> str:
-    """Over line breaks if the end is near. Logs are cut anywhere, so with no end it runs to the end of the line."""
-    return rf"(?P<secret>(?>(?:(?!{end})[\s\S]){{0,600}})(?={end})|(?>(?:(?!{end}){LINE})*))"
+def _shows_bad_data(match: re.Match[str]) -> bool:
+    """Under any other error, the statement's own words are the diagnosis."""
+    before = match.string[max(0, match.start() - 1_000) : match.start()]
+    return "'" in match["secret"] and bool(re.search(r"invalid input|out of range|malformed \w+ literal", before))
 
 
-def _row(hints: tuple[str, ...], lead: str, end: str = _END_OF_LINE) -> Shape:
-    return Shape(hints, f"(?:{lead}){_until(end)}", _is_data)
+def _until(end: str, pair: str = _IN_BRACKETS) -> str:
+    """Over line breaks if the end is near. Logs are cut anywhere, so with no end it runs to the end of the line.
+
+    A `pair` that the value itself opens and closes, as in `Acme (UK). Ltd`, holds no end.
+    """
+    near, on_the_line = (rf"(?:(?!{end})(?:{pair}|{one}))" for one in (r"[\s\S]", LINE))
+    return rf"(?P<secret>(?>{near}{{0,600}})(?={end})|(?>{on_the_line}*))"
+
+
+def _row(hints: tuple[str, ...], lead: str, end: str = _END_OF_LINE, pair: str = _IN_BRACKETS) -> Shape:
+    return Shape(hints, f"(?:{lead}){_until(end, pair)}", _is_data)
 
 
 def _quoted(hints: tuple[str, ...], lead: str, after: str = _AFTER_A_VALUE) -> Shape:
-    return _row(hints, rf"(?:{lead}){GAP}[bu]?(?P<quote>{QUOTE})", rf"(?P=quote)(?:{after})")
+    opening = rf"(?:{lead}){GAP}(?:np\.\w{{1,9}}\()?[bu]?(?P<quote>{QUOTE})"
+    return _row(hints, opening, rf"(?P=quote)(?:{after})", _IN_QUOTES)
 
 
 def _between(hints: tuple[str, ...], lead: str, tail: str) -> Shape:
@@ -72,6 +85,10 @@ ROWS = (
     _row(("failing row contains",), r"failing row contains \(", _ROW_END),
     _quoted(("copy ",), r"\bcopy [\w.\"]{1,200}, line \d+(?:, column [\w\" ]{1,100})?:", rf"{_END_OF_LINE}|[\"']"),
     _row(("json data, line",), r"json data, line \d+: "),
+    _row(("invalid xml",), rf"invalid xml \w+\s{{1,9}}detail:  line \d+: {LINE}{{0,200}}+\r?\n"),
+    Shape(("line ",), rf"(?-i:\bLINE) \d+: (?P<secret>(?>(?:(?!\\+n){LINE})*))", _shows_bad_data),
+    # The repr of Python's error holds all that it was given.
+    _quoted(("codeerror(",), r"unicode(?:de|en)codeerror\(\\*'[\w-]{1,20}\\*',", r", \d+, \d+, "),
     # Snowflake; Hive; Spark; DuckDB; Redshift; Arrow.
     _row(("row values",), r"row values: \[", rf"\]{_END_OF_LINE}"),
     _row(("while processing",), r"error while processing (?:row(?: \(tag=\d+\))?|writable) (?=\S)(?!\(tag|\d+\b)"),
@@ -107,6 +124,10 @@ VALUES = (
     # PostgreSQL.
     _quoted(("invalid input",), r"invalid input (?:syntax|value) for [\w .\"]{1,80}:"),
     _quoted(("out of range", "literal:"), r"(?:value|timestamp|date) out of range:|malformed \w+ literal:"),
+    _quoted(("tsquery",), "syntax error in tsquery:"),
+    _quoted(("type json",), r"type json(?:\s|\\+n){1,9}detail:  (?:token|expected .{1,40}?, but found)"),
+    _between(('" is invalid',), r"detail:  token", r"is invalid"),
+    _between(("invalid value",), "invalid value", r'for \\*"(?-i:[A-Z]\w{0,5})\\*"'),
     # MySQL and MariaDB.
     _quoted(("incorrect ",), r"incorrect \w{1,20} value:"),
     # SQL Server.
@@ -115,7 +136,12 @@ VALUES = (
     # Oracle 23.
     _quoted(("ora-",), r"string value containing|invalid string value:|ORA-03302: .{0,60}?string value:"),
     # Python, pandas, Arrow, DuckDB, BigQuery, Trino, ClickHouse, Spark and Hive.
-    _quoted(("invalid literal", "isoformat"), r"invalid literal for \w+\(\) with base \d+:|invalid isoformat string:"),
+    _quoted(("invalid literal", "isoformat"), r"invalid literal for \w+(?:\(\) with base \d+)?:|isoformat string:"),
+    _quoted(("datetime string",), "error parsing datetime string"),
+    _row(
+        ("unconverted",), r"unconverted data remains(?: when parsing with format .{1,60}?)?: ", r", at position|$|\\+n"
+    ),
+    _between(("appear to be an ip",), "valueerror:", "does not appear to be an ip"),
     _quoted(
         ("convert", "parse", "cast"),
         r"(?:could not|cannot|can't|unable to|fail(?:ed)? to|error) (?:convert|parse|cast)"

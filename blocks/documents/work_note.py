@@ -16,7 +16,8 @@ def work_note(report: Report) -> str | None:
     if (finding := report.finding) is None:
         return None
     coverage = phrases.coverage(report.evidence) if report.evidence else []
-    provenance = ". ".join([*coverage, phrases.answered_by(report)]) + "."
+    failures = [shortened(each, 200).rstrip(".") for each in phrases.failures(report)]
+    provenance = ". ".join([*coverage, *failures, phrases.answered_by(report)]) + "."
     summary = [*_summary(finding), *(shortened(each, 400) for each in differences.lines(report))]
     for quotes, steps in ((3, 5), (2, 5), (1, 5), (1, 3), (1, 1)):
         paragraphs = [summary, _evidence(finding, report, quotes), _advice(finding, steps), [provenance]]

@@ -3,7 +3,7 @@ import pytest
 from agents.models import NextStep
 from blocks.documents.work_note import LONGEST_NOTE, as_written, fits, marker, signed, work_note
 from tests.blocks.states import GAPS
-from tests.support.reports import HEAP_LINE, a_finding, a_proposal, a_report, some_evidence
+from tests.support.reports import HEAP_LINE, a_finding, a_proposal, a_report, some_evidence, steps
 
 
 def test_a_long_winded_finding_keeps_its_proof_and_its_gaps():
@@ -12,6 +12,11 @@ def test_a_long_winded_finding_keeps_its_proof_and_its_gaps():
     assert fits(note)
     for part in ("high confidence 0.91", "will fail again", HEAP_LINE, "1. Do this.", "Not reached: cdp-worker-07"):
         assert part in note
+
+
+def test_it_says_which_steps_failed():
+    note = work_note(a_report(steps=steps("It timed out.", comparer="failed", specialists="failed", classifier="done")))
+    assert "Comparer failed. It timed out. Specialists failed. It timed out. Answered by" in note
 
 
 @pytest.mark.parametrize(
