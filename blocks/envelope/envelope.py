@@ -11,6 +11,7 @@ from blocks.envelope.shapes import (
     Classification,
     Envelope,
     IncidentMetadata,
+    LogActor,
     LogLine,
     LogResult,
     PipelineResult,
@@ -104,6 +105,9 @@ def log_result(report: Report) -> LogResult:
         specialists=tuple(SpecialistResult.model_validate(each.model_dump()) for each in evidence.specialists),
         signal_sources=tuple(SourceRead.model_validate(dict(outcome)) for outcome in evidence.signal_outcomes),
         comparisons=tuple(map(_comparison, evidence.comparisons)),
+        actors=tuple(
+            LogActor.model_validate(dict(each) | {"record": _log_line(each.record)}) for each in evidence.actors
+        ),
     )
 
 

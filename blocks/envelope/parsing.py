@@ -1,6 +1,7 @@
 """Agents' output that was made elsewhere, by a caller or another ARIA, as the chain's own values."""
 
 import hashlib
+import math
 import re
 from collections.abc import Iterable
 from datetime import datetime
@@ -27,6 +28,7 @@ from agents.models import (
     Target,
     Targets,
 )
+from agents.models.evidence import Actor
 from agents.reader.reader import MOST_HOSTS
 from agents.redaction.masking import redact
 from blocks.envelope.shapes import Classification, IncidentMetadata, LogLine, LogResult, RunComparison
@@ -51,6 +53,8 @@ def _cleaned(value: object) -> object:
         case str():
             # Cutting first could leave half a secret, in no shape that redaction knows.
             return redact(value.replace("\0", ""))[:LONGEST_TEXT]
+        case {"low": float(low), "high": float(high), "text": str(text)} if math.isfinite(high - low):
+            return {"low": low, "high": high, "text": _cleaned(text)}  # A log's own numbers have no bounds.
         case dict():
             return {_cleaned(key): _cleaned(item) for key, item in islice(value.items(), MOST_ITEMS)}
         case list() | tuple():
@@ -112,6 +116,7 @@ def evidence_of(result: LogResult) -> Evidence:
         specialists=tuple(SpecialistFinding.model_validate(each.model_dump()) for each in result.specialists),
         signal_outcomes=tuple(SourceOutcome.model_validate(dict(source)) for source in result.signal_sources),
         comparisons=tuple(map(_comparison, result.comparisons)),
+        actors=tuple(Actor.model_validate(dict(each) | {"record": _pattern(each.record)}) for each in result.actors),
     )
 
 

@@ -28,6 +28,8 @@ from agents.models import (
     Window,
 )
 from agents.models.base import Value
+from agents.models.records import Extreme
+from agents.models.signals import StageTime
 
 AgentKey = Literal["agent1", "agent2", "agent3", "agent4"]
 Moment = Annotated[
@@ -89,6 +91,7 @@ class LogLine(Shape):
     recovered: bool = False
     relevance: float = Field(default=1, allow_inf_nan=False)
     since: Moment | None = None
+    extremes: tuple[Extreme, ...] = ()
 
 
 class SourceRead(Shape):
@@ -157,6 +160,24 @@ class RunComparison(Shape):
     is_named: bool = True
     path: tuple[str, ...] = Field(default=(), description="The jobs and datasets down to what the ticket names.")
     gap: str = ""
+    last_good: Moment | None = None
+    impact: Impact | None = None
+    logs: tuple[str, ...] = ()
+    stages: tuple[StageTime, ...] = ()
+
+
+class LogActor(Shape):
+    """A session, process or application behind a log line."""
+
+    about: str = Field(description="That line's id.")
+    part: str
+    id: str
+    facts: tuple[tuple[str, str], ...] = ()
+    record: LogLine
+    count: int = 1
+    among: int = 1
+    since: Moment | None = None
+    until: Moment | None = None
 
 
 class LogResult(Shape):
@@ -177,6 +198,7 @@ class LogResult(Shape):
     specialists: tuple[SpecialistResult, ...] = ()
     signal_sources: tuple[SourceRead, ...] = ()
     comparisons: tuple[RunComparison, ...] = ()
+    actors: tuple[LogActor, ...] = ()
 
 
 class RivalClass(Shape):

@@ -4,11 +4,14 @@ from datetime import timedelta
 
 from rich.console import Console
 
-from agents.models import Citation, Comparison, Difference
+from agents.models import Citation, Comparison, Difference, Impact
+from agents.models.evidence import Actor
+from agents.models.records import Extreme
+from agents.models.signals import StageTime
 from blocks.documents.terminal import terminal_report
 from blocks.documents.work_note import work_note
 from blocks.envelope.envelope import log_result, pipeline_envelope
-from blocks.envelope.parsing import evidence_of
+from blocks.envelope.parsing import cleaned, evidence_of
 from blocks.slack.card import card
 from blocks.slack.evidence import evidence_modal
 from tests.blocks.checks import check_message, check_view, shown
@@ -85,3 +88,14 @@ def test_the_envelope_holds_them_and_gives_them_back():
     (comparison,) = pipeline_envelope(QUIET)["data"]["log_result"]["comparisons"]
     assert comparison["differences"][0]["before"]["message"] == BEFORE
     assert evidence_of(log_result(QUIET)).comparisons == (COMPARISON,)
+
+
+def test_a_remote_extractor_loses_nothing_that_a_verdict_is_made_from():
+    extremes = (Extreme(low=-3, high=5e10, text="heap is 50000000000"),)
+    record = a_record(hosts=("cdp-worker-03",), last_seen=OPENED, extremes=extremes)
+    stages, impact = (StageTime(name="join", seconds=90),), Impact(is_partial=True)
+    whole = COMPARISON.model_copy(update={"last_good": OPENED, "impact": impact, "logs": ("a.log",), "stages": stages})
+    actor = Actor(about="r1", part="blocker", id="4711", facts=(("user", "etl"),), record=record, since=OPENED)
+    evidence = some_evidence(patterns=(record,), comparisons=(whole,), actors=(actor,))
+    sent = log_result(a_report(evidence=evidence))
+    assert evidence_of(cleaned(sent.model_validate_json(sent.model_dump_json()))) == evidence

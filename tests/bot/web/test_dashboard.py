@@ -11,6 +11,7 @@ from playwright.async_api import expect
 from pydantic import SecretStr
 
 from agents.models import AgentStep, Anomaly, Memory, ModelCall, ModelReply, SourceOutcome, SpecialistFinding, ToolCall
+from agents.models.comparison import Comparison, Difference
 from bot.sandbox.serving import serve
 from bot.web.dashboard import routes, sign_in
 from bot.web.dashboard.charts import error_chart, timeline
@@ -69,6 +70,18 @@ async def post_token(home, token=TOKEN, then="", headers=None):
 async def enter(page, token=TOKEN):
     await page.get_by_label("API token").fill(token)
     await page.get_by_role("button", name="Sign in").click()
+
+
+async def test_a_runs_page_sets_each_difference_beside_the_good_runs_line_as_text(store, home):
+    lines = {"tonight": a_record(text="regions=uk"), "before": a_record(text=f"regions=eu,uk {HOSTILE}")}
+    difference = Difference(kind="setting", subject="regions", label="regions", summary="regions lost eu.", **lines)
+    comparison = Comparison(job="load", reader="logs", good_runs=4, differences=(difference,), path=("load", "revenue"))
+    run_id = await add_run(store, evidence=some_evidence(comparisons=(comparison,)))
+    section = (await fetch(f"{home}/runs/{run_id}"))[1].partition('id="comparisons"')[2].partition("</section>")[0]
+    parts = ("4 good runs", "load → revenue", "regions lost eu.", "regions=uk", "last good run, 4 Mar", "regions=eu,uk")
+    assert sorted(parts, key=section.index) == list(parts)
+    assert "<script>" not in section
+    assert 'id="comparisons"' not in (await fetch(f"{home}/runs/{await add_run(store, 'INC0010002')}"))[1]
 
 
 async def test_no_page_shows_anything_without_the_token(store, home):
