@@ -76,6 +76,13 @@ class Truth(Value):
         sent = [(note, said) for note, said in self.notes if note.state in _ON_THE_TICKET]
         return next((note for note, said in sent if finding and said and same_cause(said, finding)), None)
 
+    def overrules(self, note: Proposal) -> bool:
+        """Whether this run's note gives a rejected cause. One edited with the rejection, or since, gives another."""
+        if not (rejection := self.rejection):
+            return False
+        is_older = note.decided_at is not None and note.decided_at < rejection.judged_at
+        return not note.edited or (is_older and rejection.finding.label[:100] in note.note)
+
     def has_rejected(self, plan: Plan) -> bool:
         plans = [each.plan for each in self.fixes if each.state == "rejected"]
         return any((each.offer.name, each.action.subject) == (plan.offer.name, plan.action.subject) for each in plans)

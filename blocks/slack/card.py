@@ -180,7 +180,7 @@ def _related_buttons(truth: Truth, card_state: CardState | None) -> list[Block]:
         return []
     buttons, note = [], truth.note
     waiting = [entry.ticket.number for entry in related if entry.note_state == "waiting"]
-    if waiting and note and note.state in ("approved", "written") and (note.edited or not truth.rejection):
+    if waiting and note and note.state in ("approved", "written") and not truth.overrules(note):
         # One click writes only to tickets that the card names. For more, it opens their list.
         named = waiting if len(related) <= MOST_NAMED else []
         buttons.append(button(f"Add the note to {len(waiting)} related", NOTE_RELATED, " ".join([note.id, *named])))

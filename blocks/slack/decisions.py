@@ -33,7 +33,7 @@ def note_blocks(truth: Truth) -> list[Block]:
     note = truth.note
     if not note or (truth.rejection and note.state in ("waiting", "rejected", "superseded", "forbidden")):
         return []
-    if note.state == "written" and truth.rejection and not note.edited:
+    if note.state == "written" and truth.overrules(note):
         return [section(f"⚠️ The work note on the ticket still gives the rejected cause. {_approval(note)}")]
     return [section(_outcome(note)) if note.state == "unwritten" else context(_outcome(note))]
 

@@ -42,6 +42,8 @@ class WriteBack(Sender[Proposal]):
             return await self.proposals.hand_to_a_person(item, ruling.reason)
         # In an outage this read fails, which leaves no write in doubt to be waited for.
         if not await self.tickets.has_work_note(sys_id, marker(item)):
+            if await self.proposals.stop_if_overruled(item):
+                return None
             async with self.marked(item, self.proposals.swap_mark):
                 await self.tickets.add_work_note(sys_id, signed(item))
             # An access rule can drop the field and still answer 200.

@@ -11,7 +11,16 @@ from agents.models.board import AlertState, Arrival, Entry
 from agents.models.filing import MARKER
 from storage.drivers.database import Query, Repository, Row, moment, now_ms, transactional
 from storage.repositories.filings import filing_of
-from storage.repositories.posts import SOMEONE_IS_WAITING, add_card, put_posts_to_sleep, redraw_card, wake_posts
+from storage.repositories.judgements import share_rejection
+from storage.repositories.posts import (
+    SOMEONE_IS_WAITING,
+    add_card,
+    put_posts_to_sleep,
+    redraw_card,
+    verdict_key,
+    wake_posts,
+)
+from storage.repositories.truths import truth_of
 
 Holding = Callable[[int, str, Sequence[Arrival]], bool]
 Placing = Callable[[Sequence[Arrival], Sequence[Arrival]], Iterable[tuple[str, str]]]
@@ -131,6 +140,7 @@ class Board(Repository):
         for number, lead in decide(list(map(_arrival, held)), list(map(_arrival, cards))):
             if lead:
                 _place(query, number, "folded", lead)
+                share_rejection(query, lead, only=number)
                 query("UPDATE incidents SET joined_at = :now WHERE incident_number = :lead", lead=lead, now=now_ms())
                 redraw_card(query, lead)
             else:
@@ -150,6 +160,8 @@ def _give_card(query: Query, number: str, priority: int | None = None) -> bool:
     before = query("SELECT under FROM incidents WHERE incident_number = :number AND placement <> 'card'", number=number)
     if before:
         _place(query, number, "card", "")
+        if before[0]["under"] and (truth := truth_of(query, number)) and truth.rejection:
+            query("DELETE FROM posts WHERE key = :key AND revision = 0", key=verdict_key(truth.run_id))
         wake_posts(query, number, priority)
         redraw_card(query, before[0]["under"])
     return bool(before)

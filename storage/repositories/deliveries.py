@@ -78,11 +78,12 @@ class Delivery:
     is_update: bool = False
     moot: Ending | None = None
     """Why it should no longer be sent."""
+    turn: int = 1
     attempted_at = None
 
     @property
     def id(self) -> str:
-        return f"{self.run_id}:{self.channel}"
+        return f"{self.run_id}:{self.channel}:{self.turn}"
 
 
 def queue_notification(query: Query, run_id: str, incident_number: str) -> None:
@@ -108,6 +109,25 @@ def queue_notification(query: Query, run_id: str, incident_number: str) -> None:
             )
 
 
+def notify_again(query: Query, run_id: str, incident_number: str, *, only_the_untold: bool = False) -> None:
+    """A run has one row a channel, so the earlier rows are kept under another id."""
+    query(
+        """UPDATE deliveries SET run_id = run_id || '-' || CAST(turn AS TEXT)
+           WHERE run_id = :id AND (:all = 1 OR state NOT IN ('waiting', 'sent'))""",
+        id=run_id,
+        all=int(not only_the_untold),
+    )
+    queue_notification(query, run_id, incident_number)
+    # One that waits for a channel that no longer wants the ticket has no successor, and goes as it is.
+    query(
+        """UPDATE deliveries SET run_id = :id WHERE incident_number = :number AND state = 'waiting'
+           AND run_id = :id || '-' || CAST(turn AS TEXT)
+           AND channel NOT IN (SELECT channel FROM deliveries WHERE run_id = :id)""",
+        id=run_id,
+        number=incident_number,
+    )
+
+
 def prune_deliveries(cutoff: int, query: Query) -> int:
     sql = """DELETE FROM deliveries WHERE (run_id, channel) IN (
                  SELECT run_id, channel FROM deliveries WHERE created_at < :cutoff AND state <> 'waiting' LIMIT :most
@@ -121,7 +141,7 @@ class Deliveries(Repository):
         """Verdicts from now on are queued for these. What waits for any other is dropped."""
         for gone in {row["name"] for row in query("SELECT name FROM channels")} - {each.name for each in audiences}:
             for row in query("SELECT * FROM deliveries WHERE state = 'waiting' AND channel = :name", name=gone):
-                _end(query, Delivery(row["run_id"], gone, row["incident_number"]), "removed", "")
+                _end(query, Delivery(row["run_id"], gone, row["incident_number"], turn=row["turn"]), "removed", "")
             query("DELETE FROM channels WHERE name = :name", name=gone)
         for audience in audiences:
             query(
@@ -141,7 +161,7 @@ class Deliveries(Repository):
         if not rows:
             return None
         row = rows[0]
-        facts = row["problem"], bool(row["is_update"]), row["moot"]
+        facts = row["problem"], bool(row["is_update"]), row["moot"], row["turn"]
         return Delivery(row["run_id"], channel, row["incident_number"], *facts)
 
     @transactional
@@ -185,8 +205,9 @@ def _wants(channel: Row, ticket: Incident) -> bool:
 def _end(query: Query, delivery: Delivery, ending: Ending, problem: str) -> None:
     channel, number = delivery.channel, delivery.incident_number
     sql = """UPDATE deliveries SET state = :state, problem = :problem
-             WHERE run_id = :id AND channel = :channel AND state = 'waiting' RETURNING 1"""
-    if not query(sql, id=delivery.run_id, channel=channel, state=ending, problem=problem):
+             WHERE incident_number = :number AND turn = :turn AND channel = :channel AND state = 'waiting'
+             RETURNING 1"""
+    if not query(sql, number=number, turn=delivery.turn, channel=channel, state=ending, problem=problem):
         return
     what = f"the verdict to the channel {channel}"
     summary = f"Sent {what}." if ending == "sent" else f"Did not send {what}: {_WHY_NOT_SENT[ending]}."

@@ -2,10 +2,12 @@
 
 from dataclasses import dataclass
 
+from agents.advisers.folding import stored_profile
 from agents.advisers.memory import corrected, memory_of
 from agents.models.truth import Correction, Truth
 from storage.drivers.database import Query, Repository, now_ms, transactional
 from storage.repositories.audit import record
+from storage.repositories.deliveries import notify_again
 from storage.repositories.fixes import withdraw_fixes
 from storage.repositories.memories import remember, unlearn
 from storage.repositories.posts import Content, redraw_card, tell
@@ -35,13 +37,13 @@ class Judgements(Repository):
             return False
         known = truth.judgement
         if not known or (known.is_right, known.correction) != (word.is_right, word.correction):
-            judge(query, truth, word)
+            judge(query, truth, word, now_ms())
             audit_word(query, number, word)
             tell(query, number, reply)
         return True
 
 
-def judge(query: Query, truth: Truth, word: Word) -> None:
+def judge(query: Query, truth: Truth, word: Word, now: int) -> None:
     found, number = truth.found, truth.found.incident.number
     if not found.finding:
         return
@@ -57,8 +59,11 @@ def judge(query: Query, truth: Truth, word: Word) -> None:
         correction=word.correction and word.correction.model_dump_json(),
         user=word.user,
         name=word.user_name,
-        now=now_ms(),
+        now=now,
     )
+    share_rejection(query, number)
+    if truth.rejection or not word.is_right:
+        notify_again(query, truth.run_id, number)
     if truth.correction or not word.is_right:
         unlearn(query, number, truth.report.finding if truth.correction else found.finding)
     # The ticket may have been resolved before anyone decided.
@@ -72,6 +77,29 @@ def judge(query: Query, truth: Truth, word: Word) -> None:
         withdraw_fixes(query, number, "The verdict that it was for is rejected.")
         _stop_note(query, truth.run_id, word)
     redraw_card(query, number)
+
+
+def share_rejection(query: Query, lead: str, only: str = "") -> None:
+    """A card speaks for the tickets folded under it for its cause. Their rows have no band, so teach nothing."""
+    words = query(
+        """SELECT judgements.*, error_class FROM incidents JOIN judgements ON run_id = shown_run_id
+           JOIN runs USING (run_id) WHERE incidents.incident_number = :lead""",
+        lead=lead,
+    )
+    sql = "SELECT * FROM incidents WHERE under = :lead AND placement = 'folded' AND :only IN ('', incident_number)"
+    for word in words:
+        for row in query(sql, lead=lead, only=only):
+            query("DELETE FROM judgements WHERE run_id = :id AND band = ''", id=row["shown_run_id"])
+            if not word["is_right"] and stored_profile(row["profile"] or "{}").cause == word["error_class"]:
+                query(
+                    """INSERT INTO judgements (run_id, incident_number, band, is_right, correction, judged_by,
+                                               judged_by_name, judged_at)
+                       VALUES (:id, :number, '', 0, :correction, :judged_by, :judged_by_name, :judged_at)
+                       ON CONFLICT DO NOTHING""",
+                    id=row["shown_run_id"],
+                    number=row["incident_number"],
+                    **{name: word[name] for name in ("correction", "judged_by", "judged_by_name", "judged_at")},
+                )
 
 
 def audit_word(query: Query, number: str, word: Word) -> None:

@@ -49,7 +49,7 @@ class Proposals(Repository):
     @transactional
     def decide(self, query: Query, proposal_id: str, decision: Decision, reply: Content | None = None) -> bool:
         """False if it was no longer waiting, or would put a rejected cause on the ticket."""
-        truth = truth_of_run(query, proposal_id)
+        truth, now = truth_of_run(query, proposal_id), now_ms()
         if truth is None or (truth.rejection and decision.word.is_right):
             return False
         won = query(
@@ -62,11 +62,11 @@ class Proposals(Repository):
             name=decision.user_name,
             note=decision.edited_note,
             edited=int(decision.edited_note is not None),
-            now=now_ms(),
+            now=now,
         )
         for row in won:
             _audit_decision(query, row["incident_number"], proposal_id, decision)
-            judge(query, truth, decision.word)
+            judge(query, truth, decision.word, now)
             if decision.is_cause_wrong:
                 audit_word(query, row["incident_number"], decision.word)
             _tell(query, row["incident_number"], f"decided:{proposal_id}", reply)
@@ -77,7 +77,7 @@ class Proposals(Repository):
         """Approve an approved note for those of these tickets that are folded under its card. Gives how many."""
         named = {f"number_{place}": number for place, number in enumerate(numbers)}
         lead = query("SELECT * FROM proposals WHERE id = :id AND state IN ('approved', 'written')", id=proposal_id)
-        if not lead or ((truth := truth_of_run(query, proposal_id)) and truth.rejection and not lead[0]["edited"]):
+        if not lead or ((truth := truth_of_run(query, proposal_id)) and truth.overrules(proposal_of(lead[0]))):
             return 0
         approved = query(
             f"""UPDATE proposals SET state = 'approved', note = :note, edited = :edited, band = '',
@@ -107,6 +107,19 @@ class Proposals(Repository):
         if query(sql, id=proposal.id, reason=reason):
             _audit(query, ARIA, "waiting", proposal.incident_number, proposal.id, f"It needs approval. {reason}")
             redraw_card(query, proposal.incident_number)
+
+    @transactional
+    def stop_if_overruled(self, query: Query, proposal: Proposal) -> bool:
+        """For an approved note that is known not to be on its ticket."""
+        truth = truth_of_run(query, proposal.run_id)
+        if not (truth and (word := truth.rejection) and truth.overrules(proposal)):
+            return False
+        sql = """UPDATE proposals SET state = 'rejected', decided_by = :user, decided_by_name = :name,
+                     decided_at = :now, problem = '' WHERE id = :id AND state = 'approved' RETURNING 1"""
+        if query(sql, id=proposal.id, user=word.judged_by, name=word.judged_by_name, now=now_ms()):
+            _audit(query, word.judged_by, "rejected", proposal.incident_number, proposal.id, "So was its cause.")
+            redraw_card(query, proposal.incident_number)
+        return True
 
     async def swap_mark(self, proposal: Proposal, before: Mark, at: Mark) -> bool:
         swap = partial(swap_mark, "proposals", "id = :key AND state = 'approved'", proposal.id, before, at)

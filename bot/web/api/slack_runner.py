@@ -59,7 +59,9 @@ class SlackRunner:
         while True:
             shown = await self.runs.shown(number)
             verdict = await self.posts.get(verdict_key(shown.run_id)) if shown else None
-            if verdict and verdict.ts and (card := await self.posts.get(card_key(number))):
+            # A folded ticket's verdict is never posted if it was rejected meanwhile.
+            is_said = verdict.ts if verdict else shown and shown.status != "running"
+            if is_said and (card := await self.posts.get(card_key(number))) and card.ts:
                 return Notification(
                     notification_sent=True, channels=("slack",), slack_message_ts=card.ts, slack_channel=card.channel
                 )
