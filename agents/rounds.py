@@ -108,7 +108,7 @@ class Rounds:
         return evidence.model_copy(update={"outcomes": tuple(extraction.outcomes)})
 
     async def _widen(self, first: Extraction, wider: Sequence[Window], evidence: Evidence) -> tuple[Evidence, Finding]:
-        """Back to the start of the job's run, and further only while nothing tells."""
+        """Back to the start of the job's run, and further only while nothing tells, or only a client does."""
         answered = {outcome.host for outcome in evidence.outcomes if outcome.status != "failed"}
         targets = [target for target in first.targets if target.name in answered]
         unreached: list[SourceOutcome] = [outcome for outcome in evidence.outcomes if outcome.host not in answered]
@@ -123,10 +123,14 @@ class Rounds:
             evidence = await read(Window(start=min(starts) - _BEFORE_A_RUN, end=first.window.end), self.focus)
         finding, focus = await self._judge(evidence), replace(self.focus, known_usual=evidence.usual_ids)
         for window in wider:
-            if not (targets and self._may_go_on(first) and finding.band == "low"):
+            if not (targets and self._may_go_on(first) and (finding.band == "low" or _is_hearsay(finding, evidence))):
                 break
             verdict = await self._judge(found := await read(window, focus))
-            if (found.patterns and not evidence.patterns) or _is_better(verdict, finding):
+            if (
+                (found.patterns and not evidence.patterns)
+                or _is_better(verdict, finding)
+                or _is_the_servers_word(verdict, finding)
+            ):
                 evidence, finding = found, verdict
         return evidence, finding
 
@@ -164,3 +168,16 @@ def _is_better(wider: Finding, first: Finding) -> bool:
     if wider.error_class == "unknown" or (wider.error_class == "none" and first.citations and first.confidence > 0.3):
         return False
     return first.error_class == "unknown" or (wider.band != "low" and wider.confidence > first.confidence)
+
+
+def _is_hearsay(finding: Finding, evidence: Evidence) -> bool:
+    """Only clients say that a service is down, and some host that was asked has been silent since it went."""
+    is_from_one_host = len({citation.record.host for citation in finding.citations}) == 1
+    has_silent_host = any(outcome.status == "empty" for outcome in evidence.outcomes)
+    return finding.error_class == "service_down" and is_from_one_host and has_silent_host and not finding.suspects
+
+
+def _is_the_servers_word(wider: Finding, first: Finding) -> bool:
+    if not (wider.citations and first.citations) or first.error_class != "service_down" or wider.band == "low":
+        return False
+    return wider.citations[0].record.host == wider.culprit != first.citations[0].record.host

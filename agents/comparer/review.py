@@ -44,7 +44,10 @@ def _reviewed(
     elif own is None and differences and (went_well or any(each.path for each in ours)):
         relevance *= 1 if any(tells_of_its_failure(record, each) for each in ours) else _NOT_THE_ORIGIN
     if went_well and not differences and any(each.good_runs > 1 for each in ours):
-        relevance *= _NO_HARM
+        is_of_its_data = own or any(
+            name in record.text.lower() for each in ours for name in each.mentions if "_" in name
+        )
+        relevance *= _NO_HARM if is_of_its_data else _OTHER_JOB
     if went_well and (last is None or ended is None or last <= ended + _CLOCKS_DIFFER):
         # An error beside a count that is off was not got past, whatever the exit code.
         recovered = not (own and differences)

@@ -47,7 +47,8 @@ class _Around(NamedTuple):
     def explained(self, difference: Difference) -> Difference:
         at = difference.at.timestamp() if difference.at else 0
         if difference.kind == "ran_twice":
-            launches = [*self._lines(re.escape(self.comparison.job), at - _MOMENT, at + 1)]
+            lines = self._lines(re.escape(self.comparison.job), at - _MOMENT, at + 1)
+            launches = [each for each in lines if each[0].host == self.comparison.host]
             difference = self._with_proof(difference, reversed(launches))
         started = self.comparison.started.timestamp() if self.comparison.started else at
         for event in EVENTS:

@@ -63,7 +63,7 @@ class Endings:
         last = self._last_lines(span)
         closed = self._text.rfind(self.closing, *span)
         news = [at for at in last if at > closed and self._text[at] not in self._known]
-        if loud := [at for at in news if alarm_in(self._log.record(at).text) >= LOUD]:
+        if loud := [at for at in news if self._is_error(at, is_last_word=closed < 0)]:
             return "failed", loud[0]
         if closed >= 0 and (error := self._fatal_error(span)) is not None:
             return "failed", error
@@ -103,6 +103,13 @@ class Endings:
         text = self._log.record(at).text
         cause = read_record(text, self._catalogue).cause if level_of(text) in ("ERROR", "FATAL") else None
         return cause is not None and cause.signature.strength == "certain" and cause.signature.error_class in _LASTING
+
+    def _is_error(self, at: int, is_last_word: bool) -> bool:
+        """In place of the usual ending, one alarming word is enough. A shell's "Killed" says only that it stopped."""
+        text = self._log.proof(at).text
+        if is_last_word and not level_of(text) and "killed" not in text.lower():
+            return alarm_in(text) > 0 or alarm_in(self._log.record(at).text) >= LOUD
+        return alarm_in(self._log.record(at).text) >= LOUD
 
     def _fatal_error(self, span: Span) -> int | None:
         """Some programs close in the same words whatever happened. Then an error took the place of the work."""

@@ -13,11 +13,11 @@ _LONGEST_LINE = 600
 _LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|LOG|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL)"
 _PREFIX = re.compile(
     rf"(?:[\s\]|:,-]+|{_LEVEL}\b(?!=)|\[[^\]]{{0,60}}\]|\{{[\w./]+:\d+\}}|(?:[\w.-]+ )?[\w./-]+\[\d+\]:"
-    r"|[\w$]+(?:\.[\w$]+)+ - )*"
+    r"|[\w$]+(?:\.[\w$]+)+ - |#\d+\]|[\w.:-]+ +\| )*"
 )
 _ENVELOPE = re.compile(
     r"(?i)@?(?:ts|t|time(?:stamp)?|date(?:time)?|asctime|level(?:name)?|lvl|severity|pid|tid|thread|host(?:name)?"
-    r"|logger|caller|source|v|(?:run|trace|span|request|correlation)_?id)"
+    r"|logger|caller|source|v|run|(?:run|trace|span|request|correlation)_?id)"
 )
 _SAYS_WHAT = re.compile(r"(?i)(?:\w+[._])?(?:msg|message|event|action|step|stage|phase|status|state|result|success)")
 _PAIR = re.compile(r"""(?<![\w./-])(?:--)?([A-Za-z][\w.-]*)=("[^"]*"|'[^']*'|\[[^\]]*\]|[^\s;)]*[^\s;,.)])?""")
@@ -46,7 +46,7 @@ _SECONDS = re.compile(
 _NO_MEASURE = re.compile(
     r"(?i)(?:^|[_.]|(?-i:(?<=[a-z])(?=[A-Z])))(?:p?id|tid|port|process|run|job|session|thread|attempt|try|seq|build|window"
     r"|cycle|txn?|xid|offset|line|chan|version|status|code|rc|exit|maxcc|cc|rss|mem(?:ory)?|heap|cpu|gc|free|rate|speed"
-    r"|speedup|stage|task|step|hour|day|week|month|year|signal|errno)(?:$|[_.])|/s$|_per_"
+    r"|speedup|salt|seed|nonce|stage|task|step|hour|day|week|month|year|signal|errno)(?:$|[_.])|/s$|_per_"
 )
 _COUNTED = re.compile(
     r"(?i)row|rec|file|byte|line|count|event|item|message|msgs|total|size|read|writ|load|insert|cop(?:y|ied)|sent|fetch"

@@ -22,7 +22,9 @@ NOISE = "\0"
 """Stands for a line that says nothing by itself: a blank, a rule, a stack frame or a piece of a key."""
 _MOST_SHAPES = 6_000
 _SHORTEST_PERIOD = 600
-_FRAME = re.compile(rb"\s+(?:at [\w$.<>/]+ ?\(|File \"|\.\.\. \d)|[^A-Za-z]*$|(?:.{0,80} )?[A-Za-z\d+/]{60,}=*$")
+_FRAME = re.compile(
+    rb"\s+(?:at [\w$.<>/]+ ?\(|from \S+:\d+:in |File \"|\.\.\. \d)|[^A-Za-z]*$|(?:.{0,80} )?[A-Za-z\d+/]{60,}=*$"
+)
 
 
 class Copy(NamedTuple):

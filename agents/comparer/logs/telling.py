@@ -23,6 +23,11 @@ _HARMLESS = 0.2
 _SMALLEST_LOSS = 0.03
 _MOST_NEW = 200
 _RETRY = re.compile(r"(?i)retr(?:y|ie)|attempt|back(?:ing)? ?off|reconnect")
+_EMPTY_CACHE = {
+    "error_class": "service_down",
+    "accounts_for": EVERY_COMPLAINT,
+    "next_steps": ("Check whether the cache was restarted or emptied, and fill it again.",),
+}
 
 Placed = tuple[float, Difference]
 """With the number of its line."""
@@ -53,11 +58,15 @@ class Tonight:
             placed = [(at, each) for at, each in placed if self._is_before_the_break(each, at, last)]
             placed.append((self.span[1], self._break()))
         best: dict[object, Placed] = {}
-        for at, each in sorted(placed, key=lambda one: -one[1].strength):
+        for at, each in sorted(placed, key=lambda one: -self._weight(one[1])):
             best.setdefault((at, each.kind, each.subject if each.kind == "setting" else ""), (at, each))
         return [
             each for _, each in sorted(self._with_effects_known(list(best.values()))[:_MOST], key=lambda one: one[0])
         ]
+
+    def _weight(self, difference: Difference) -> float:
+        is_aside = self.focus.complaints and self.focus.complaints.isdisjoint(difference.accounts_for)
+        return difference.strength / (2 if is_aside else 1)
 
     @cached_property
     def _body(self) -> str:
@@ -128,6 +137,10 @@ class Tonight:
             r"(?i)(?:md5|sha\d*|commit|rev\w*|git|checksum|hash)$", difference.subject
         ):
             update = {"error_class": "code", "label": f"{job} ran with changed code ({difference.subject})"}
+        elif difference.kind == "setting" and re.fullmatch(
+            rf"(?i)build|release|version|{re.escape(job)}(?:\.\w+)?", difference.subject
+        ):
+            update = {"error_class": "code", "label": f"{job} ran a new version, {difference.values[0][1]}"}
         yield difference.model_copy(update=update)
 
     def _measure(self, difference: Difference, message: str, number: Number | None) -> dict[str, object]:
@@ -159,7 +172,7 @@ class Tonight:
             "label": f"{job}: {plain(message, job)}",
             "summary": f"It logged {quoted(message, job)} ({named}{usual}).",
             "strength": round(strength, 2),
-        }
+        } | (_EMPTY_CACHE if "cache" in message.lower() and "missing" in difference.accounts_for else {})
 
     @cached_property
     def _volumes(self) -> list[float]:
