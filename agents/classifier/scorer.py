@@ -63,7 +63,7 @@ def supported(score: float, support: float) -> float:
 def _agree(one: Candidate, other: Candidate) -> bool:
     # One job may have several logs, and each can show the same difference.
     is_again = other.kind in (one.kind, *(each.kind for each in one.witnesses))
-    if (is_again and other.kind != "difference") or other.score < weights.WEAKEST:
+    if (is_again and other.kind != "difference") or min(one.score, other.score) < weights.WEAKEST:
         return False
     ours, theirs = one.finding.culprit, other.finding.culprit
     is_same_place = not (ours and theirs) or same_host(ours, theirs)

@@ -65,6 +65,8 @@ class Relevance:
         for each in (each for each in milestones if each.marks("restored")):
             self._restarts[each.log] += [each.sighting.first or 0, each.last]
 
+        self._down_since = self._stops_in_force(seen)
+
         ends = [each for each in milestones if not each.marks("restored")]
         own = [end for end in ends if self._is_the_jobs(end)]
         # With no sign of which job is ours, a failure here or in the ticket is enough to doubt any success.
@@ -95,7 +97,7 @@ class Relevance:
     def of(self, seen: Seen, novelty: Novelty) -> float:
         if self._is_bygone(seen):
             return 0.0
-        relevance = _NOVELTY[novelty] * self._closeness(seen.sighting)
+        relevance = _NOVELTY[novelty] * (1.0 if self._is_last_word(seen) else self._closeness(seen.sighting))
         if seen.place not in self._job_files and (seen.place[0], dirname(seen.place[1])) in self._job_folders:
             relevance *= _OTHER_JOB
         if self._is_outage_over(seen):
@@ -134,6 +136,24 @@ class Relevance:
         if self._troubles or (self._is_own_end and self.job_end and self.job_end.marks("succeeded")):
             return not any(stopped - _CLOCK_SECONDS <= time <= back + _CLOCK_SECONDS for time in self._troubles)
         return back < self._anchor - _TICKET_LAG_SECONDS
+
+    def _stops_in_force(self, seen: Sequence[Seen]) -> dict[Place, float]:
+        """The logs that end with their server's stop, and when that was."""
+        ends: dict[Place, float] = {}
+        for each in seen:
+            ends[each.log] = max(each.last, ends.get(each.log, 0))
+        causes = ((each, each.reading.cause.signature) for each in seen if each.reading.cause)
+        stops = (each for each, cause in causes if cause.error_class == "service_down" and not cause.remote)
+        return {
+            each.log: each.last
+            for each in stops
+            if ends[each.log] - each.last <= _SHUTDOWN_SECONDS
+            and max(self._restarts.get(each.log) or [0]) < each.last <= self._anchor
+        }
+
+    def _is_last_word(self, seen: Seen) -> bool:
+        """A server that stopped and never came back is still down, however long ago it said so."""
+        return seen.last >= self._down_since.get(seen.log, math.inf) - _SHUTDOWN_SECONDS
 
     def _closeness(self, sighting: Sighting) -> float:
         if sighting.first is None or sighting.last is None:

@@ -182,3 +182,10 @@ async def test_a_site_can_add_a_signature():
 def test_a_bad_site_signature_is_named(old, new, cause):
     with pytest.raises(SignatureError, match=f"ours.yaml.*{cause}"):
         load_catalogue((("ours.yaml", SITE.replace(old, new)),))
+
+
+async def test_a_refusal_leads_back_to_a_server_that_stopped_before_the_window_and_never_started():
+    failed_start = at(-70, STOPPED) + at(-70, 'LOG:  invalid value for parameter "work_mem": "lots"')
+    logs = {"edge-01": at(-1, REFUSED) * 3, "db-01": failed_start}
+    finding = (await triage(logs, description="It uses db-01.")).finding
+    assert (finding.error_class, finding.culprit) == ("config", "db-01")
