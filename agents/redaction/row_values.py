@@ -47,8 +47,8 @@ def _until(end: str, pair: str = _IN_BRACKETS) -> str:
 
     A `pair` that the value itself opens and closes, as in `Acme (UK). Ltd`, holds no end.
     """
-    near, on_the_line = (rf"(?:(?!{end})(?:{pair}|{one}))" for one in (r"[\s\S]", LINE))
-    return rf"(?P<secret>(?>{near}{{0,600}})(?={end})|(?>{on_the_line}*))"
+    near = (rf"(?>(?:(?!{end})(?:{each}[\s\S])){{0,600}})(?={end})" for each in (f"{pair}|", ""))
+    return rf"(?P<secret>{'|'.join(near)}|(?>(?:(?!{end})(?:{pair}|{LINE}))*))"
 
 
 def _row(hints: tuple[str, ...], lead: str, end: str = _END_OF_LINE, pair: str = _IN_BRACKETS) -> Shape:
@@ -63,7 +63,9 @@ def _quoted(hints: tuple[str, ...], lead: str, after: str = _AFTER_A_VALUE) -> S
 def _between(hints: tuple[str, ...], lead: str, tail: str) -> Shape:
     """For a lead so common that only what follows shows that a value stands between."""
     end = rf"(?P=quote) (?:{tail})"
-    return Shape(hints, rf"(?:{lead}) (?P<quote>{QUOTE})(?P<secret>(?>(?:(?!{end}){LINE}){{0,300}})){end}", _is_data)
+    return Shape(
+        hints, rf"(?:{lead}){GAP}(?P<quote>{QUOTE})(?P<secret>(?>(?:(?!{end}){LINE}){{0,300}})){end}", _is_data
+    )
 
 
 KEYS = (
@@ -107,9 +109,12 @@ STATEMENTS = (
         ("insert ", "replace into"),
         r"\b(?:insert|replace) (?:ignore )?into [^\s(]{1,200}+\s{0,40}+"
         r"(?:\([^()]{1,2000}+\)\s{0,40}+)?values\s{0,40}+\("
-        + _until(rf"\)(?:;|\]|{_END_OF_LINE}(?!\s*,)|\\*\"| was aborted| on (?:conflict|duplicate)| returning)"),
+        + _until(
+            rf"\)(?:;|\]|{_END_OF_LINE}(?!\s*,)|\\*\"| was aborted| on (?:conflict|duplicate)| returning)", "(?!)"
+        ),
         _is_literal,
     ),
+    Shape(("merge into",), r"\busing ?\(\s{0,40}+values\s{0,40}+\(" + _until(r"\)\s{0,40}+\)"), _is_literal),
     Shape(
         ("update ", "delete from"),
         r"(?:=|\blike|\bin \(|',) ?N?'(?P<secret>(?:''|[^'\r\n]){1,300}+)(?=')",
@@ -141,7 +146,8 @@ VALUES = (
     _row(
         ("unconverted",), r"unconverted data remains(?: when parsing with format .{1,60}?)?: ", r", at position|$|\\+n"
     ),
-    _between(("appear to be an ip",), "valueerror:", "does not appear to be an ip"),
+    _between(("appear to be an ip",), r"valueerror(?::|\(\")", "does not appear to be an ip"),
+    _between(("is out of range for type",), r"(?:^|error:|range:)", "is out of range for type"),
     _quoted(
         ("convert", "parse", "cast"),
         r"(?:could not|cannot|can't|unable to|fail(?:ed)? to|error) (?:convert|parse|cast)"

@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
-from agents.advisers.folding import Profile
+from agents.advisers.folding import Profile, belongs_with
 from agents.models import AgentStep, Report
 from agents.pipeline import Pipeline
 from agents.ports import Progress
@@ -42,10 +42,8 @@ class TriageSteps:
                 async with self._progress(run) as progress:
                     report = await self.pipeline.diagnose(report, run.window, progress, self.ledger(run_id))
                 await self.runs.save_progress(run_id, report)
-                # No other ticket is folded under this one on a caller's word.
-                own = Report(incident=report.incident) if report.supplied else report
-                await self.board.set_profile(run.incident_number, Profile.of(own).model_dump_json())
-                await place_tickets(self.board)
+                if await self._is_shown(run):
+                    await self._place(report)
 
     async def investigate(self, run_id: str) -> None:
         async with self._while_running(run_id) as run:
@@ -64,7 +62,10 @@ class TriageSteps:
                 run = replace(
                     run, report=report, status="success" if report.finding else "partial", ended_at=datetime.now(UTC)
                 )
+                is_first = await self._is_shown(run)
                 log_end(await self.announcing.finish(run))
+                if not is_first and await self._is_shown(run):
+                    await self._place(report)
 
     async def give_up(self, run_id: str, activity: str, reason: str) -> None:
         """It does as little as it can, since the rest has just failed. An unseen run leaves the card alone."""
@@ -75,12 +76,27 @@ class TriageSteps:
                 report = run.report.model_copy(update={"final": True, "steps": (*ended, failed)})
                 run, said = replace(run, report=report, status="partial"), notice(f"Triage failed. {failed.detail}")
                 said = addressed(said, await self.truths.audience(run.incident_number))
-                if (shown := await self.runs.shown(run.incident_number)) and shown.run_id == run_id:
+                if await self._is_shown(run):
                     await self.board.give_card(run.incident_number)
                     await self.runs.finish(run, Announcement(said, None))
                 else:
                     await self.runs.finish(run, Remark(said) if run.requested_by or run.origin == "reopened" else None)
                 log_end(replace(run, ended_at=datetime.now(UTC)))
+
+    async def _is_shown(self, run: Run) -> bool:
+        shown = await self.runs.shown(run.incident_number)
+        return shown is not None and shown.run_id == run.run_id
+
+    async def _place(self, report: Report) -> None:
+        """Tickets fold by the verdict that is shown, and never on a caller's word."""
+        own = Report(incident=report.incident) if report.supplied else report
+        number, profile = report.incident.number, Profile.of(own)
+        await self.board.set_profile(number, profile.model_dump_json())
+        entry = await self.board.entry(number) if profile.cause else None
+        lead = await self.runs.shown(entry.under) if entry and entry.placement == "folded" else None
+        if lead and not belongs_with(profile, Profile.of(lead.report)):
+            await self.board.hold_again(number)
+        await place_tickets(self.board)
 
     @asynccontextmanager
     async def _progress(self, run: Run) -> AsyncIterator[Progress]:

@@ -131,6 +131,14 @@ class Board(Repository):
         return await self._db.transaction(lambda query: _give_card(query, shown, SOMEONE_IS_WAITING))
 
     @transactional
+    def hold_again(self, query: Query, number: str) -> None:
+        """A folded ticket is placed afresh, so that many which turn out to share another cause still make one card."""
+        sql = "SELECT under FROM incidents WHERE incident_number = :number AND placement = 'folded'"
+        for row in query(sql, number=number):
+            _place(query, number, "held", "")
+            redraw_card(query, row["under"])
+
+    @transactional
     def place_held(self, query: Query, decide: Placing, joined_within: timedelta) -> None:
         """`decide` runs inside the transaction, so that two callers cannot each give one storm a card."""
         if not (held := query(f"{_ARRIVALS} WHERE placement = 'held'")):

@@ -85,6 +85,8 @@ class Proposals(Repository):
                WHERE state = 'waiting' AND id IN (
                    SELECT shown_run_id FROM incidents WHERE under = :lead
                    AND incident_number IN ({", ".join(f":{name}" for name in named)})
+                   AND NOT EXISTS (SELECT 1 FROM proposals sent WHERE sent.incident_number = incidents.incident_number
+                                   AND sent.note = :note AND sent.state IN ('approved', 'written', 'unwritten'))
                ) RETURNING id, incident_number""",
             note=lead[0]["note"],
             edited=lead[0]["edited"],

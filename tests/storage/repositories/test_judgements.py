@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
-from unittest.mock import AsyncMock
+from unittest.mock import AsyncMock, Mock
 
 import pytest
 
@@ -11,15 +11,16 @@ from agents.models.truth import Correction
 from agents.remediation.policy import Ruling
 from blocks.slack.card import card
 from bot.actions.write_back import WriteBack
+from bot.workflows.steps import TriageSteps
 from bot.workflows.storms import place_tickets
 from storage.repositories.deliveries import Audience
 from storage.repositories.judgements import Word
 from storage.repositories.posts import verdict_key
 from storage.repositories.proposals import Decision
-from storage.repositories.runs import Announcement, Run
+from storage.repositories.runs import Announcement, Remark, Run
 from tests.blocks.checks import shown
 from tests.support.channels import announce
-from tests.support.reports import a_report, an_incident
+from tests.support.reports import a_finding, a_report, an_incident
 
 LEAD, FOLDED, LATE = "INC0000001", "INC0000002", "INC0000003"
 NOTE, REPLY = "Cause: Java heap exhausted", {"text": "said", "blocks": []}
@@ -95,6 +96,47 @@ async def test_a_note_that_was_edited_to_give_the_real_cause_goes_to_all(store):
     await store.proposals.decide(lead, replace(APPROVAL, edited_note=text, is_cause_wrong=True, correction=REAL))
     assert await store.proposals.extend_to_related(lead, [FOLDED], APPROVAL) == 1
     assert await written(store) == [text, text]
+
+
+async def test_a_folded_ticket_that_gets_another_verdict_does_not_get_the_cards_note_again(store):
+    lead, _ = await arrives(store, LEAD), await arrives(store, FOLDED)
+    await store.proposals.decide(lead, APPROVAL)
+    assert await store.proposals.extend_to_related(lead, [FOLDED], APPROVAL) == 1
+    await store.runs.open_unseen(look := Run.new(a_report(incident=an_incident(number=FOLDED)), "second_look"))
+    await store.runs.finish(replace(look, status="success"), Announcement(REPLY, "Another cause"))
+    assert await store.proposals.extend_to_related(lead, [FOLDED], APPROVAL) == 0
+
+
+async def look_again(store, number, outcome, **finding):
+    async def finish(run):
+        await store.runs.finish(run, outcome)
+        return run
+
+    found = a_report(incident=an_incident(number=number), finding=a_finding(**finding))
+    pipeline = Mock(diagnose=AsyncMock(return_value=found), conclude=lambda report: report)
+    steps = TriageSteps(store.board, store.ledger, store.runs, store.truths, pipeline, Mock(finish=finish))
+    await store.runs.open_unseen(look := Run.new(found, "second_look"))
+    await steps.diagnose(look.run_id)
+    await steps.conclude(look.run_id)
+
+
+async def test_tickets_fold_by_the_cause_that_the_card_shows(store):
+    await arrives(store, LEAD)
+    for outcome, cause in ((Remark(REPLY), "oom"), (Announcement(REPLY, None), "disk")):
+        await look_again(store, LEAD, outcome, error_class="disk")
+        [row] = await store.database.rows("SELECT profile FROM incidents")
+        assert Profile.model_validate_json(row["profile"]).cause == cause
+
+
+async def test_a_folded_ticket_that_turns_out_to_have_another_cause_gets_its_own_card(store):
+    await arrives(store, LEAD)
+    await arrives(store, FOLDED)
+    await arrives(store, LATE)
+    for cause, placement in (("oom", "folded"), ("disk", "card")):
+        await look_again(store, FOLDED, Announcement(REPLY, NOTE), error_class=cause)
+        assert (await store.board.entry(FOLDED)).placement == placement
+    await look_again(store, LATE, Announcement(REPLY, NOTE), error_class="disk")
+    assert (await store.board.entry(LATE)).under == FOLDED
 
 
 async def sent(store, channel):
