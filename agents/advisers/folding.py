@@ -34,6 +34,9 @@ class Profile(Value):
     """It names the job in the proof, or a culprit other than its own host."""
     origin: str = ""
     """The run that the lineage led to, as the id of its proof."""
+    ci: str = ""
+    related: frozenset[str] = frozenset()
+    """These two are in stored profiles only. Being neighbours is no reason to fold."""
 
     @classmethod
     def of(cls, report: Report) -> "Profile":
