@@ -8,6 +8,8 @@ from contextlib import AsyncExitStack
 from datetime import UTC, datetime
 from pathlib import Path
 
+import aiohttp
+
 from benchmarks.trials import run_trial
 from blocks.slack.card import APPROVE, REJECT
 from blocks.slack.filing import FILE_AS_PROBLEM
@@ -16,6 +18,7 @@ from blocks.slack.modals import CAUSE_FIELD, CLASS_FIELD
 from bot.sandbox.airflow import AirflowSandbox
 from bot.sandbox.failed_job import DAGS, airflow_settings, open_failed_job
 from bot.sandbox.slack import ON_CALL
+from bot.sandbox.stale_dashboard import lineage_settings, open_stale_dashboard, run_events, table
 from storage.drivers.copying import back_up
 from storage.migrations.schema import MIGRATIONS
 from tests.fakes.anthropic_server import prompt_of, refusal
@@ -66,6 +69,23 @@ async def fire_an_alert_and_paste_a_log(world):
     await world.until(lambda: not world.rows("SELECT 1 FROM runs WHERE status = 'running'"))
 
 
+async def trace_a_dashboard(world):
+    url, token = f"http://127.0.0.1:{world.port}", world.environment["ARIA_LINEAGE_TOKEN"]
+    sql = {"sql": {"query": "SELECT day, sum(amount) FROM payments GROUP BY day"}}
+    for event in run_events("daily_totals", datetime.now(UTC), 0, [], [table("marts.daily_totals")], job_facets=sql):
+        async with aiohttp.request(
+            "POST",
+            f"{url}/api/v1/lineage",
+            json=event,
+            headers={"Authorization": f"Bearer {token}"},
+            raise_for_status=True,
+        ):
+            pass
+    number = await open_stale_dashboard(url, token, world.servicenow, datetime.now(UTC))
+    await world.slack.command(ON_CALL, number)
+    await world.card_with_buttons(number)
+
+
 async def die_in_mid_run(world):
     slow_cmdb = world.servicenow.fail_next("hang", table="cmdb_ci")
     await world.slack.command(ON_CALL, number := world.open_ticket(priority="1"))
@@ -88,11 +108,14 @@ async def fill(world, target):
             "fixes": {"rerun": fix},
             "follow_up": {"servicenow_problem": True},
             "channels": [{"type": "teams", "url": (await hook_server(cleanup)).url}],
+            "lineage": lineage_settings(datetime.now(UTC)),
         }
+        world.environment["ARIA_LINEAGE_TOKEN"] = "dummy-lineage-token-0123456789"
         await world.start()
         await fix_a_job_unattended_then_pause(world, airflow)
         for story in (ask_approve_and_file, correct_a_verdict, leave_a_storm_waiting, fire_an_alert_and_paste_a_log):
             await story(world)
+        await trace_a_dashboard(world)
         await die_in_mid_run(world)
     await asyncio.to_thread(back_up, world.folder / "data/aria.db", target)
 
