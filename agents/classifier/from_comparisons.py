@@ -112,9 +112,11 @@ def _with_reason(candidate: Candidate, difference: Difference, match: Match) -> 
     signature, record = match.signature, difference.tonight
     is_guess = signature.fallback or signature.role == "symptom" or signature.strength == "hint"
     naming = name([Clue(record, match, match.weight)])
+    # The summary quotes the error's own words, so the headline need not.
+    is_quoted = naming.label == f"{signature.label}: {naming.words}" and naming.words in difference.summary
     candidate = candidate.saying(
         error_class=signature.error_class,
-        label=difference.label if is_guess else f"{difference.label}: {naming.label}",
+        label=difference.label if is_guess else f"{difference.label}: {signature.label if is_quoted else naming.label}",
         explanation=difference.summary if is_guess else f"{difference.summary} {naming.say(signature.explanation)}",
         citations=(Citation(record=record, quote=quote(record.text, match.text)), *candidate.finding.citations[1:]),
         next_steps=(*naming.steps(), *candidate.finding.next_steps)[:4],

@@ -24,7 +24,7 @@ _HINTS: dict[Platform, str] = {
     "airflow": r"airflow|dags?|dag_id|dagrun",
 }
 _UUID = r"[0-9a-f]{8}(?:-[0-9a-f]{4}){3}-[0-9a-f]{12}"
-_DAG = r"""(?:\bdag_id ?[=:] ?|\b(?i:dag):? (?=\S*[_.-]\w)|<DagRun |<TaskInstance: )["'`]?([A-Za-z][\w-]*)"""
+_DAG = r"""(?:\bdag_id ?[=:] ?|\b(?i:dag):? (?=[^\s:]*[_.-]\w)|<DagRun |<TaskInstance: )["'`]?([A-Za-z][\w-]*)"""
 _ANY_RUN = r"(\w[\w.~:+-]*\w)"
 # Each expression has one group. Airflow 3 ends the id of a run that has no logical date with eight random characters.
 _REFERENCES = {

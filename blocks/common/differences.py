@@ -1,5 +1,6 @@
 """How tonight's run differs from the good ones, for every output. It is plain text, not yet escaped."""
 
+import re
 from typing import NamedTuple
 
 from agents.common.wording import counted
@@ -44,7 +45,7 @@ def lines(report: Report) -> list[str]:
         f"{f'{shortened(each.job, 50)}: ' if len(comparisons) > 1 else ''}{shortened(one.summary.rstrip('.'), 160)}"
         for each in comparisons
         for one in each.differences
-        if one.strength >= _STRONG and not _is_told(one, report)
+        if one.strength >= _STRONG and not _is_told(one, report) and not _is_echo(one, each, report)
     ]
     more = f"; and {len(others) - _MOST_LISTED} more" if len(others) > _MOST_LISTED else ""
     since = [f"{SINCE}: {'; '.join(others[:_MOST_LISTED])}{more}."] if others else []
@@ -88,3 +89,11 @@ def _is_told(difference: Difference, report: Report) -> bool:
     is_quoted = difference.kind == "new_line" and any(_is_cited(difference, each) for each in finding.citations)
     is_said = difference.label == finding.label or difference.summary.rstrip(".") in finding.explanation
     return difference.kind == "failed" or is_quoted or is_said
+
+
+def _is_echo(difference: Difference, comparison: Comparison, report: Report) -> bool:
+    """A job logs one count in several lines, and the verdict has told of it. Small counts coincide by chance."""
+    told = [each for each in comparison.differences if each.kind == "measure" and _is_told(each, report)]
+    counts = {dict(each.values).get("tonight", "").replace(",", "") for each in told}
+    numbers = re.findall(r"\d{4,}", difference.summary.rpartition("(")[0].replace(",", ""))
+    return difference.kind == "measure" and not counts.isdisjoint(numbers)

@@ -153,7 +153,9 @@ def owner(finding: Finding) -> str:
 
 
 def short_path(path: str, limit: int = 44) -> str:
-    return path if len(path) <= limit else "…" + path[1 - limit :]
+    """Cut between folders where it can be."""
+    tail = path[1 - limit :]
+    return path if len(path) <= limit else "…" + tail[max(tail.find("/"), 0) :]
 
 
 def when(record: LogPattern, clock: Callable[[datetime], str] = "{:%H:%M:%S} UTC".format) -> str:

@@ -106,7 +106,7 @@ def _standing(fix: Fix) -> str:
     if fix.state == "waiting":
         chooser = "The model chose it. " if fix.plan.chosen_by == "model" else ""
         escalated = f" Escalated by <@{fix.escalated_by}>." if fix.escalated_by else ""
-        return f"{chooser}Needs approval: {reason} Expires {local_time(fix.expires_at)}.{escalated}"
+        return f"{chooser}Needs approval. {reason} Expires {local_time(fix.expires_at)}.{escalated}"
     if fix.state in _TURNED_DOWN:
         closed = {"rejected": f"Rejected by <@{fix.decided_by}>.", "expired": f"{again} proposes it afresh."}
         return closed.get(fix.state, line(fix.detail, 300) if fix.state == "withdrawn" else reason)

@@ -22,7 +22,7 @@ from bot.cli.run import run_until_stopped
 from bot.common.errors import SetupError
 from bot.observability.logs import configure_logs
 from bot.sandbox.airflow import AirflowSandbox
-from bot.sandbox.failed_job import DAGS, airflow_settings, open_failed_job
+from bot.sandbox.failed_job import DAGS, add_logged_runs, airflow_settings, open_failed_job
 from bot.sandbox.page_server import page_app
 from bot.sandbox.samples import GROUP, SAMPLES, SILENT_FAULT, Sample, open_sample
 from bot.sandbox.servicenow import ServiceNowSandbox
@@ -62,7 +62,9 @@ class Demo:
 
     def open(self, sample: Sample) -> str:
         self.unopened.remove(sample)
-        return open_sample(sample, self.servicenow, self.logs, datetime.now(UTC))
+        number = open_sample(sample, self.servicenow, self.logs, datetime.now(UTC))
+        add_logged_runs(self.logs, self.airflow)
+        return number
 
     def fail_a_job(self, dag: str) -> str:
         return open_failed_job(dag, self.airflow, self.servicenow)

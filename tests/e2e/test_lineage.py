@@ -37,7 +37,7 @@ async def test_a_stale_dashboard_is_traced_with_its_deadline_and_a_ticket_of_the
     await world.slack.command(ON_CALL, number)
     card = as_text(await world.card_with_buttons(number))
     for text in (
-        "ingest_payments failed",
+        "ingest_payments failed: HTTP request not authorised  (",
         "auth",
         "raw.payments",
         "Affects: revenue_dashboard (Finance BI)",

@@ -10,8 +10,8 @@ const BARE_URL = /(https?:\/\/[^\s<>]*[^\s<>.,!?)])/;
 // Code and angled tokens are taken whole, so a mark inside one neither opens nor closes a style.
 const INLINE = new RegExp(
   "`(?<code>[^`\\n]+)`|<(?<angled>[^<>\\s][^<>\\n]*)>|" +
-    "(?<![\\p{L}\\p{N}])(?<mark>[*_~])(?!\\k<mark>)(?<styled>(?=(?<piece>`[^`\\n]+`|<[^<>\\n]+>|[^\\n]))\\k<piece>" +
-    "(?:(?=(?<next>`[^`\\n]+`|<[^<>\\n]+>|[^\\n]))\\k<next>)*?)\\k<mark>(?![\\p{L}\\p{N}])",
+    "(?<![\\p{L}\\p{N}]_*)(?<mark>[*_~])(?!\\k<mark>)(?<styled>(?=(?<piece>`[^`\\n]+`|<[^<>\\n]+>|[^\\n]))\\k<piece>" +
+    "(?:(?=(?<next>`[^`\\n]+`|<[^<>\\n]+>|[^\\n]))\\k<next>)*?)\\k<mark>(?!_*[\\p{L}\\p{N}])",
   "gu",
 );
 

@@ -63,13 +63,14 @@ def error_chart(report: Report) -> ErrorChart | None:
         start, end = min(start, opened_at), max(end, opened_at)
     margin = max((end - start) / 20, timedelta(seconds=30))
     start, end = start - margin, end + margin
-    cited_ids = {citation.record.id for citation in report.finding.citations} if report.finding else set()
+    # A comparison cites a line under an id of its own.
+    proof = [citation.record for citation in report.finding.citations] if report.finding else []
     records, cited = [0.0] * _SLOTS, [0.0] * _SLOTS
     for pattern, first, last in spans:
         left, right = (int(_SLOTS * ((moment - start) / (end - start))) for moment in (first, last))
         share = pattern.count / (right - left + 1)
         for slot in range(left, right + 1):
             records[slot] += share
-            cited[slot] += share if pattern.id in cited_ids else 0
+            cited[slot] += share if any(pattern.id == each.id or pattern.text == each.text for each in proof) else 0
     opened = 100 * ((opened_at - start) / (end - start)) if opened_at and start <= opened_at <= end else None
     return ErrorChart(start, end, records, cited, opened)

@@ -10,6 +10,7 @@ from aiohttp.typedefs import Handler
 
 from agents.common.wording import counted
 from blocks.common import differences, phrases
+from blocks.common.deadlines import deadline_of
 from storage.drivers.database import StorageError
 
 _FOLDER = Path(__file__).parent
@@ -74,7 +75,7 @@ def _templates() -> jinja2.Environment:
     )
     templates.filters.update(duration=_duration, dollars=_dollars, utc=_utc, number="{:,}".format, counted=counted)
     templates.filters.update(examination=phrases.examination, weight=phrases.weight, measured=phrases.measured)
-    templates.filters.update(scope=differences.scope, path=differences.path, good_run=differences.good_run)
+    templates.filters.update(scope=differences.scope, deadline=deadline_of, good_run=differences.good_run)
     templates.tests["web_address"] = lambda url: url.lower().startswith(("https://", "http://"))
     return templates
 

@@ -42,6 +42,7 @@ def test_the_platform(text, platform):
         ('File "/opt/airflow/dags/orders/load.py"', []),
         ("see /jobs/12/runs/987654 on j-2AXXXXXXGAPLF", ["987654", "j-2AXXXXXXGAPLF"]),
         ("The DAG failed in run id 2026-03-01", []),
+        ("can read on DAG Run:orders_daily", []),
     ],
 )
 def test_the_ids(text, found):

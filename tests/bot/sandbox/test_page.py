@@ -236,7 +236,9 @@ async def test_an_uploaded_chart_shows_in_its_thread_with_its_alt_text(demo):
 
 async def test_mrkdwn_is_drawn_and_markup_stays_text(demo):
     await demo.post(
-        section("*bold `a*b`* _slanted_ ~gone~ load_orders_daily 2*3*4\n&gt; quoted\n```*raw* &lt;init&gt;```"),
+        section(
+            "*bold `a*b`* _slanted_ ~gone~ load_orders_daily run__1 run__2 2*3*4\n&gt; quoted\n```*raw* &lt;init&gt;```"
+        ),
         section(f"<@{ON_CALL}> <#{ALERTS}> <!date^1700000000^{{date_num}} {{time}}|then> <!date^1^{{odd}}|fallback>"),
         section("&lt;img src=x&gt; &lt;!here&gt; &amp;lt; <ftp://wiki.example|no> <https://wiki.example/?a&amp;b|yes>"),
         buttons(url="file:///notes.txt"),
