@@ -1,6 +1,7 @@
 """A made-up Airflow failure that a rerun mends, for showing a fix from proposal to memory."""
 
 import re
+from datetime import datetime
 from pathlib import Path
 
 from bot.sandbox.airflow import AirflowSandbox
@@ -10,6 +11,7 @@ from bot.sandbox.servicenow import ServiceNowSandbox
 DAGS = ("ledger_daily", "ledger_rollup")
 _TASK = "post_entries"
 _ENDING = re.compile(r"Marking task as (\w+)\. dag_id=(\w+), task_id=\w+, run_id=([^,]+)")
+_STAMP = re.compile(r"^\[(20\S+)\]", re.MULTILINE)
 _LOG = (
     "Task failed with exception\n"
     "Traceback (most recent call last):\n"
@@ -36,9 +38,12 @@ def add_logged_runs(logs: Path, airflow: AirflowSandbox) -> None:
     """The runs in a sample's task logs. ARIA asks Airflow about them, and would doubt a verdict if it had none."""
     known = {run["dag_run_id"] for run in airflow.runs}
     for log in logs.glob("*/airflow/*/*/*/1.log"):
-        for state, dag, run_id in _ENDING.findall(log.read_text(encoding="latin-1")):
+        text = log.read_text(encoding="latin-1")
+        for state, dag, run_id in _ENDING.findall(text):
             if run_id not in known:
-                airflow.add_run(state.lower(), -4, dag)["dag_run_id"] = run_id
+                start, *_, end = map(datetime.fromisoformat, _STAMP.findall(text))
+                times = {"start_date": start.isoformat(), "end_date": end.isoformat()}
+                airflow.runs.append({"dag_id": dag, "dag_run_id": run_id, "state": state.lower(), **times})
 
 
 def airflow_settings(url: str, airflow: AirflowSandbox) -> tuple[dict[str, object], dict[str, object]]:

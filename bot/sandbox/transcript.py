@@ -7,7 +7,9 @@ from typing import Any
 from bot.sandbox.slack.workspace import Message
 
 _LABELLED_LINK = re.compile(r"<[^<>|]+\|([^<>]*)>")
-_CODE_OR_STYLE = re.compile(r"```\n?(?P<fenced>.*?)\n?```|`(?P<inline>[^`\n]+)`|\*|(?<!\w)_|_(?!\w)", re.DOTALL)
+_CODE_OR_STYLE = re.compile(
+    r"```\n?(?P<fenced>.*?)\n?```|`(?P<inline>[^`\n]+)`|(?<! )\*|\*(?! )|(?<!\w)_|_(?!\w)", re.DOTALL
+)
 
 
 def as_text(message: Message) -> str:

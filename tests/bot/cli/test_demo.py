@@ -55,6 +55,15 @@ async def test_a_reply_is_awaited_in_a_thread_that_is_still_empty(tmp_path):
     assert await waiting == outcome
 
 
+async def test_airflow_knows_the_runs_that_a_samples_logs_name(tmp_path):
+    demo = Demo(tmp_path)
+    demo.unopened = demo.unopened[3:5]
+    while await demo.raise_incident():
+        pass
+    runs = sorted((run["dag_id"], run["dag_run_id"].partition("__")[0], run["state"]) for run in demo.airflow.runs)
+    assert runs == [("inventory_rollover", "manual", "failed"), ("inventory_rollover", "scheduled", "success")]
+
+
 async def test_once_prints_the_note_and_the_loop_of_a_fix_whatever_the_shell_has_set(tmp_path, monkeypatch):
     monkeypatch.setenv("ARIA_OPERATING_MODE", "inform")
     monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy-key")
