@@ -107,7 +107,7 @@ async def rerun(asked: Asked) -> Answer:
         said = f"I cannot tell, since {finding.given_by} rejected the verdict that my advice was for."
         return Answer(text=sentences(said, headline(finding) if finding.confidence else ""))
     outlook = {
-        "will_fail": "a plain rerun will fail again.",
+        "will_fail": "a plain rerun will do the same.",
         "may_help": "a rerun may help.",
         "not_needed": "no rerun is needed.",
         "harmful": "a rerun would do harm.",

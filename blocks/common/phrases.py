@@ -35,7 +35,7 @@ VERDICT_ROOM = 400
 """Holds any `verdict` whole, even once Slack's escaping has lengthened it."""
 
 _RERUN = {
-    "will_fail": "A plain rerun will fail again.",
+    "will_fail": "A plain rerun will do the same.",
     "may_help": "A rerun may help.",
     "not_needed": "No rerun is needed.",
     "harmful": "A rerun would do harm.",

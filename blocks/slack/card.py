@@ -94,7 +94,7 @@ def _verdict(finding: Finding, report: Report) -> list[Block]:
     record = "; right {} of {} times here".format(*report.advice.track_record) if report.advice.track_record else ""
     culprit = f" on {code(finding.culprit)}" if finding.culprit else ""
     said = {word.strip("(),.;:") for word in f"{finding.label[:140]} {finding.explanation[:600]}".split()}
-    unsaid = [(name, value) for name, value in finding.values if value not in said]
+    unsaid = [(name, value) for name, value in finding.values if not said.issuperset(value.split(" → "))]
     lines = [
         f"{lead}*{for_bold(phrases.heading(finding), 160)}*{culprit}  ({phrases.confidence(finding)}{record})",
         line(phrases.explanation(finding), 700),

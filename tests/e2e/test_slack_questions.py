@@ -50,7 +50,7 @@ async def test_each_question_gets_its_own_answer_and_a_correction_outranks_them(
         ("could it be CHG0099999", "CHG0099999 is not among the changes"),
         ("what's affected?", "Affects: finance_mart (Finance BI)"),
         ("runbook?", "in the job's profile"),
-        ("can I rerun it?", "will fail again"),
+        ("can I rerun it?", "will do the same"),
         ("what does exit code 137 mean?", "SIGKILL"),
         ("is it fixed?", "Nothing has been logged since"),
         (f"```{OUT_OF_MEMORY}```", f"the same fault as {number}"),

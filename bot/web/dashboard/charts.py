@@ -69,8 +69,9 @@ def error_chart(report: Report) -> ErrorChart | None:
     for pattern, first, last in spans:
         left, right = (int(_SLOTS * ((moment - start) / (end - start))) for moment in (first, last))
         share = pattern.count / (right - left + 1)
+        is_cited = any(each.id == pattern.id or (each.text, each.first_seen) == (pattern.text, first) for each in proof)
         for slot in range(left, right + 1):
             records[slot] += share
-            cited[slot] += share if any(pattern.id == each.id or pattern.text == each.text for each in proof) else 0
+            cited[slot] += share if is_cited else 0
     opened = 100 * ((opened_at - start) / (end - start)) if opened_at and start <= opened_at <= end else None
     return ErrorChart(start, end, records, cited, opened)

@@ -48,7 +48,7 @@ async def test_a_plain_request_is_answered_with_a_record(question, said, quoted)
         ("search unicorn", "I found no record"),
         ("logs for cdp-worker-08", "I could not read cdp-worker-08. It did not answer."),
         ("logs for vault.internal", "No configured source covers"),
-        ("should we rerun?", "will fail again"),
+        ("should we rerun?", "will do the same"),
         ("what changed?", "nowhere to look for change records"),
         ("what's different from last night?", "no earlier good run"),
         ("what is ora-1653", "Tablespace is full"),

@@ -75,6 +75,19 @@ def test_nothing_is_said_of_jitter_or_of_a_job_that_neither_ticket_nor_verdict_i
         assert not any("good run" in text for text in texts_of(a_report(evidence=evidence)))
 
 
+def test_a_count_or_a_change_that_the_verdict_tells_of_is_not_repeated():
+    def count(summary, tonight):
+        return a_difference(summary, summary, values=(("tonight", tonight),)).model_copy(update={"kind": "measure"})
+
+    told, echo = count("It loaded 17,631 rows (normally 40,000).", "17,631"), count("It wrote 17631 (not 40,000).", "")
+    comparison = COMPARISON.model_copy(update={"differences": (REGIONS, echo, count("It read 2 (not 3).", "2"), told)})
+    said = {"explanation": f"{REGIONS.summary} {told.summary}", "values": (("regions", "eu,uk,us → uk,us"),)}
+    report = a_report(evidence=some_evidence(comparisons=(comparison,)), finding=QUIET.finding.model_copy(update=said))
+    text = texts_of(report)[0]
+    assert "Since the last good run: It read 2 (not 3).\n" in text
+    assert "eu,uk,us → uk,us" not in text
+
+
 def test_the_evidence_window_lists_them_all():
     many = tuple(a_difference(f"s{number}", f"setting {number} changed.", "x" * 200) for number in range(40))
     for differences in (COMPARISON.differences, many):

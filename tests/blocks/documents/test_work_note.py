@@ -10,7 +10,7 @@ def test_a_long_winded_finding_keeps_its_proof_and_its_gaps():
     finding = a_finding(explanation="Because. " * 5_000, next_steps=(NextStep(text="Do this. " * 500),) * 9)
     note = work_note(a_report(finding=finding, evidence=some_evidence(outcomes=GAPS)))
     assert fits(note)
-    for part in ("high confidence 0.91", "will fail again", HEAP_LINE, "1. Do this.", "Not reached: cdp-worker-07"):
+    for part in ("high confidence 0.91", "will do the same", HEAP_LINE, "1. Do this.", "Not reached: cdp-worker-07"):
         assert part in note
 
 

@@ -55,7 +55,7 @@ def test_the_verdict_stands_above_the_process():
 
 
 def test_a_guess_does_not_promise_what_a_rerun_will_do():
-    assert "If so, a plain rerun will fail again." in shown(card(a_truth(STATES["low"].report)))
+    assert "If so, a plain rerun will do the same." in shown(card(a_truth(STATES["low"].report)))
 
 
 def test_a_warning_is_shown_even_with_no_steps():

@@ -2,9 +2,10 @@ import pytest
 
 from agents.models import Anomaly, Answer, SourceOutcome, SpecialistFinding
 from blocks.documents.work_note import work_note
+from blocks.slack.answers import answer_reply
 from blocks.slack.evidence import evidence_modal
 from blocks.slack.modals import edit_modal
-from blocks.slack.thread import answer_reply, verdict_reply
+from blocks.slack.thread import verdict_reply
 from tests.blocks.checks import check_message, check_view, note_in, shown
 from tests.blocks.states import STATES
 from tests.support.reports import a_proposal, a_record, a_report, some_evidence

@@ -10,7 +10,19 @@ from aiohttp import web
 from playwright.async_api import expect
 from pydantic import SecretStr
 
-from agents.models import AgentStep, Anomaly, Memory, ModelCall, ModelReply, SourceOutcome, SpecialistFinding, ToolCall
+from agents.models import (
+    Advice,
+    AgentStep,
+    Anomaly,
+    Deadline,
+    Impact,
+    Memory,
+    ModelCall,
+    ModelReply,
+    SourceOutcome,
+    SpecialistFinding,
+    ToolCall,
+)
 from agents.models.comparison import Comparison, Difference
 from bot.sandbox.serving import serve
 from bot.web.dashboard import routes, sign_in
@@ -220,6 +232,12 @@ async def test_a_run_shows_the_specialists_and_their_sources_only_if_it_had_any(
         assert part in page
     _, page = await fetch(f"{home}/runs/{await add_run(store, 'INC0010002')}")
     assert 'id="specialists"' not in page
+
+
+async def test_a_run_shows_its_deadline(store, home):
+    deadline = Deadline(name="revenue", due=OPENED + timedelta(hours=3), timezone="UTC", restart_by=OPENED)
+    _, page = await fetch(f"{home}/runs/{await add_run(store, advice=Advice(impact=Impact(deadlines=(deadline,))))}")
+    assert f"restart by {OPENED:%H:%M}" in page
 
 
 async def test_hostile_text_stays_text_and_fits_a_phone(store, home):
