@@ -12,6 +12,7 @@ from agents.signatures.deepest import own_words, shortened
 from agents.signatures.schema import Who
 
 _LONGEST_STATEMENT = 70
+_LOOPBACK = ("127.0.0.1", "localhost")
 
 
 @dataclass
@@ -46,6 +47,12 @@ def cast_of(clues: Sequence[Clue], culprit: str | None, evidence: Evidence, cata
 def _add(cast: Cast, who: Who, noun: str, actors: Sequence[Actor]) -> None:
     first, facts = actors[0], dict(actors[0].facts)
     statement = facts.pop("statement", "")
+    if first.may_have_left:
+        known = ", ".join(f"{name} {value}" for name, value in facts.items())
+        counts = f"{first.count} of the last {first.among} {noun}s to begin"
+        cast.sentences.append(f"Endings are not logged, but {counts} were alike ({known}).")
+        cast.is_missing = True
+        return
     cast.sentences.append(
         who.says.replace("{who}", " and ".join(_described(each, noun, who.find == "named") for each in actors))
     )
@@ -53,7 +60,9 @@ def _add(cast: Cast, who: Who, noun: str, actors: Sequence[Actor]) -> None:
         cast.sentences.append(f'Its last logged statement was "{shortened(statement, _LONGEST_STATEMENT)}".')
     if who.headline:
         name = next(iter(facts.values()), first.id if who.find == "latest" else f"{noun} {first.id}")
-        name += f" ({client})" if (client := facts.get("client", name)) != name else ""
+        client = facts.get("client", name)
+        client = facts.get("application", name) if client in _LOOPBACK else client
+        name += f" ({client})" if client != name else ""
         cast.headline = who.headline.replace("{who}", name)
     if first.until and (who.headline or who.find == "latest"):
         cast.has_left = bool(who.headline)

@@ -86,7 +86,7 @@ def _gaps(naming: Naming, cast: Cast, is_placed: bool) -> Iterator[Feature]:
     signature = naming.signature
     if signature.error_class in OF_A_THING and not naming.is_named:
         yield Feature.NO_THING
-    if cast.is_missing and signature.error_class == "quota" and not (naming.subject or cast.sentences):
+    if cast.is_missing and signature.error_class == "quota" and not (naming.subject or cast.values):
         yield Feature.NO_HOLDER
     if cast.headline and signature.strength == "hint":
         yield Feature.HOLDER_FOUND

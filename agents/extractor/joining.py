@@ -21,6 +21,7 @@ from agents.signatures.schema import Signature, Who
 _LONGEST_LINE = 1_000
 _EACH_END = 6
 _FEW = 3
+_LATELY = 1_800
 _CLOCKS_DIFFER = 3
 
 
@@ -94,13 +95,17 @@ def actors_in(table: PatternTable, question: Question) -> tuple[Actor, ...]:
         return tuple(_actor([each], 1, question) for each in there[-1:])
     kind = question.kind
     # Where endings are not logged, everyone who ever came would seem to be there still.
-    if there[_FEW:] and not any(_says(kind, kind.closes, it.text) and level_of(it.text) == "INFO" for _, it in lines):
-        return ()
+    has_endings = any(_says(kind, kind.closes, it.text) and level_of(it.text) == "INFO" for _, it in lines)
+    if is_unsure := bool(there[_FEW:]) and not has_endings:
+        there = [each for each in there if (each.opened or 0) >= question.at - _LATELY]
     groups: defaultdict[tuple[str, ...], list[_Life]] = defaultdict(list)
     for life in (each for each in there if each.facts.get("name", "").lower() not in question.ours):
         groups[tuple(life.facts.get(name, "") for name in kind.values if name != "statement")].append(life)
     largest = sorted(groups.values(), key=lambda group: -len(group))[:2]
-    return tuple(_actor(group, len(there), question) for group in largest if 2 * len(group) > len(largest[0]))
+    actors = [_actor(group, len(there), question) for group in largest if 2 * len(group) > len(largest[0])]
+    if is_unsure:
+        return tuple(each.model_copy(update={"may_have_left": True}) for each in actors if each.count > _FEW)
+    return tuple(actors)
 
 
 def _lines_in(chunk: Chunk, periods: Periods, question: Question) -> Iterator[tuple[str, _Line]]:

@@ -62,6 +62,8 @@ class Actor(Value):
     count: int = 1
     among: int = 1
     """How many were there in all."""
+    may_have_left: bool = False
+    """Endings are not logged, so these counts are of those that had lately begun."""
     since: AwareDatetime | None = None
     until: AwareDatetime | None = None
 

@@ -29,7 +29,7 @@ async def diagnosed(log, error=None):
 @pytest.mark.parametrize("prefix", ["default", "pgbadger", "rds"])
 async def test_the_blocker_is_named_whatever_the_line_prefix(prefix):
     finding = await diagnosed(server_log(f"lock-{prefix}"))
-    assert finding.label == "Lock wait or write conflict: table stock, held by alice (127.0.0.1)"
+    assert finding.label == "Lock wait or write conflict: table stock, held by alice (psql)"
     assert "(user alice, client 127.0.0.1, application psql)" in finding.explanation
     assert finding.culprit == "pg-01"
     assert [link.citations[0].record.host for link in finding.chain] == ["pg-01", "pg-01", "edge-01", "edge-01"]
@@ -75,11 +75,12 @@ async def test_both_sides_of_a_deadlock_are_named():
     assert re.search(r"other side was .*application repricer.* cancelled was .*application load_stock", explanation)
 
 
-async def test_the_sessions_that_fill_the_slots_are_counted_only_where_their_endings_are_logged():
+async def test_the_sessions_that_fill_the_slots_are_certain_only_where_their_endings_are_logged():
     counted, uncounted = [await diagnosed(server_log(name)) for name in ("slots", "slots-no-endings")]
     assert "all 9 open sessions (user metabase, client 127.0.0.1, application Metabase)" in counted.explanation
     assert (counted.band, counted.culprit) == ("high", "pg-01")
-    assert (uncounted.band, "metabase" in uncounted.explanation) == ("medium", False)
+    assert (uncounted.band, "metabase" in uncounted.label) == ("medium", False)
+    assert "9 of the last 10 sessions to begin were alike (user metabase" in uncounted.explanation
 
 
 @pytest.mark.parametrize(
