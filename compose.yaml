@@ -1,4 +1,4 @@
-# Two replicas on one PostgreSQL. See docs/replicas.md.
+# Two replicas on one PostgreSQL. See docs/guides/production.md.
 services:
   postgres:
     image: postgres:15
