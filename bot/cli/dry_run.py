@@ -23,7 +23,7 @@ from connectors.servicenow.settings import ServiceNowLogin
 # What is not listed is dropped, so a setting that is added later cannot make a dry run post or write.
 _KEPT_SECTIONS = (
     "servicenow", "http", "model", "investigation", "network", "scan", "runbooks", "signatures", "sources",
-    "metrics", "lineage",
+    "metrics", "lineage", "spark",
 )  # fmt: skip
 _KEPT_VARIABLES = (
     "anthropic_api_key", "anthropic_base_url", "aria_agent1_model", "aria_agent3_model", "aria_api_token",
