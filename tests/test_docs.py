@@ -39,4 +39,5 @@ def test_every_source_file_that_it_names_exists(page):
 
 def test_the_readme_lists_every_page():
     readme = prose(ROOT / "README.md")
-    assert [page.name for page in (ROOT / "docs").glob("*.md") if f"(docs/{page.name})" not in readme] == []
+    pages = [page.relative_to(ROOT).as_posix() for page in PAGES[1:] if page.parent.name != "sources"]
+    assert [page for page in pages if f"({page})" not in readme] == []
