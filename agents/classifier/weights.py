@@ -80,9 +80,7 @@ class Feature(Enum):
     NO_THING = Weight(
         "it cannot name its thing", cap=MEDIUM_CAP, doubt="The lines do not say which file, table, user or setting."
     )
-    NO_HOLDER = Weight(
-        "it cannot say who", cap=MEDIUM_CAP, doubt="The logs that were read do not show who is using it up."
-    )
+    NO_HOLDER = Weight("it cannot say who", cap=MEDIUM_CAP, doubt="The logs do not prove who is using it up.")
     NO_HOST = Weight("it cannot name its host", cap=MEDIUM_CAP, doubt="The lines do not say which host is at fault.")
 
     # Of an anomaly in metrics or traces.

@@ -17,7 +17,7 @@
     - '已经有太多的客户'
     - 'could not create semaphores'
   label: PostgreSQL connection limit reached
-  explanation: Every connection slot on the server, role or pooler was taken.
+  explanation: All connection slots of the server, role or pooler were taken.
   rerun: may_help
   owner: platform
   remote: true
