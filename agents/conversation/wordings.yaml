@@ -31,7 +31,9 @@ cause: |
   explain what broke pls | why oh why | any insight into why it bombed | what made the job fall over
   yo why'd this thing faceplant | what the hell went wrong | whats busted | i don't get it, what actually failed here?
   so what nuked the job | reason? | what's making it crash | why is my phone going off | y is it red
-  what's the underlying issue with the orders load
+  what's the underlying issue with the orders load | what actually killed it | why did the nightly load bomb out
+  whats the reason it failed | can you explain why this is broken | what went wrong with orders_daily? | y fail
+  so what's the culprit here | what did it trip over
 summary: |
   summary | tldr | tl;dr | tldr? | tldr please | summarise | summarize this for the handover | summarise INC0010001
   recap | quick recap pls | catch me up | can you bring me up to speed? | give me the short version | the gist?
@@ -61,7 +63,9 @@ summary: |
   give it to me in 2 lines | recap for handoff | gimme the cliffs | i'm on my phone, short version pls
   what's the lowdown | summarise the incident so far | need 3 bullets for my director | ok what have we got
   quick summary of whats going on? | can you boil this down | brain not working, explain simply | status summary
-  i want a summary | i need the short version | explain simply | what have we got
+  i want a summary | i need the short version | explain simply | what have we got | short summary pls
+  can you catch me up on this | what's the tldr | i've got 1 min, what's going on | summarize for the incident channel
+  give me the big picture | quick version? | something i can paste to my lead
 evidence: |
   evidence | evidence please | what is the evidence? | proof? | prove it | how do you know? | how do you know that
   show me the logs | show the log lines | which lines show that? | what's that based on? | why do you think that?
@@ -90,7 +94,9 @@ evidence: |
   where in the logs is that | show your evidence | which lines tell you that | what did you see that makes you say that
   receipts? | what have you got to support that | show me the line that proves it | how do you figure it's disk
   what makes you say oom | which log told you | i want proof | show the logs that back it | based on which logs
-  how'd you know | i need to see the proof
+  how'd you know | i need to see the proof | what's the evidence for oom | how do you know that's the cause
+  show me what you're looking at | which lines? | prove it to me | what makes you believe that
+  where's that coming from | logs that support this?
 confidence: |
   how sure are you? | are you sure? | you sure? | sure? | sure about that | confidence? | confidence
   how confident are you | is that a guess? | are you just guessing | can I trust this? | how reliable is this verdict
@@ -120,7 +126,9 @@ confidence: |
   could you be mistaken | what's the probability that's right | u sure? | how sure we talking
   is that a hunch or do you know | confident? | would you stake your life on it | how reliable is that call
   are you certain it's the heap | what are the chances you're off | is this guesswork | how much should i believe this
-  0.91 out of what, is that good?
+  0.91 out of what, is that good? | how sure are you really | are you positive it's that | is that just a guess?
+  how confident r u | should i trust this verdict | any chance that's wrong | what's your certainty on this
+  how solid is that call
 alternative: |
   why not the network? | could this be DNS? | is it the disk? | was it memory | is this a permissions problem?
   what about the firewall? | did you rule out the network? | could it be kerberos | is it a deadlock? | oom? | dns?
@@ -160,7 +168,9 @@ next: |
   what's the recommended action | anything i should do right now | how do we get it going again
   what would you do in my shoes | right, what do i do | how do i sort this | fix it how | what's step one
   tell me how to fix it | what's the quickest fix so i can sleep | wat do | how do i get past this | suggestions?
-  what do you need me to do
+  what do you need me to do | so what do i do | how do i fix this asap | what are the next steps
+  what should i try first | any recommended fix? | what's the way to resolve this | what do we do from here
+  how can i unblock it
 rerun: |
   can I rerun it? | is it safe to rerun? | safe to retry? | rerun? | retry? | should we rerun? | rerun or not
   will a retry help? | would a rerun work | can I just restart the job? | ok to re-run
@@ -195,6 +205,8 @@ rerun: |
   is it safe to just hit retry in airflow | will it work 2nd time | if i kick it will it die again
   retry ok or will it make a mess | should i rerun now or wait | safe to restart | rerunnable?
   can i clear and retry the task without duplicating rows | just retry it? | just restart it? | just run it again?
+  is it ok if i rerun | can i just kick it again | would a retry even work | safe to re-run or no
+  should i just restart the job | will rerunning cause dupes | any harm in retrying | do i retry
 owner: |
   who owns this? | owner? | owner | whose is this | whose job is this? | which team owns it?
   who is responsible for this job? | who should I page? | who do I call | who do I escalate to? | who should I wake up
@@ -223,7 +235,8 @@ owner: |
   who's responsible for that table | who is this ticket assigned to | who can i hand this off to | whose baby is this
   who's the poor soul that owns this | which team do i bounce this to | who do i ring | owner pls
   who should get this ticket | is this data eng or platform's | who maintains orders_daily | who's accountable
-  who do i hassle
+  who do i hassle | who owns this pipeline? | which team do i page | who's the owner here | who should i call about this
+  whose job is orders_daily | who do i hand this over to | who's responsible for fixing this | is it assigned to anyone
 history: |
   has this happened before? | seen this before? | have we seen this before | happened before? | history? | history
   any similar incidents? | is this a known issue? | is this recurring? | is this new? | first time? | deja vu?
@@ -254,7 +267,9 @@ history: |
   is this a new failure or an old one | does this happen regularly | seen b4? | is this a regular
   haven't we seen this already | same as last week's? | has orders_daily failed like this before | first time or repeat
   what fixed it before | any prior tickets | does it do this every month end | been here before?
-  is there precedent for this
+  is there precedent for this | has this happened b4 | have we seen this error before | is this a recurring failure
+  did this fail like this last month | how was this fixed before | any similar past incidents
+  is this the first time this has happened | is this a known one
 changes: |
   what changed? | what changed | any changes? | recent changes | anything change recently? | did something change?
   any deploys? | was there a deployment last night? | did we deploy last night? | any recent releases
@@ -286,7 +301,9 @@ changes: |
   anything in change management | could last night's patch have caused it | what got changed
   who broke it, any deploys? | anything go out tonight | did someone yolo a deploy | any chg near this
   is chg0030001 the culprit | recent releases? | has anybody touched this job lately | did the config change
-  any patches applied | what was the last change on this host
+  any patches applied | what was the last change on this host | any changes recently? | did something get deployed
+  was anything changed before this broke | is CHG0040123 related to this | any releases tonight | did anyone touch this
+  what changed on the host | anything rolled out yesterday
 impact: |
   what's affected? | impact? | impact | what's the impact | blast radius? | who is affected? | who's impacted by this
   what's downstream? | what depends on this? | what else breaks | which dashboards are hit? | are customers affected?
@@ -322,7 +339,9 @@ impact: |
   can it wait until 9 | which dashboards will be wrong | how screwed are we | what's the blast radius here
   who gets hurt | is finance going to notice | whats the sla on this | do i need to care right now
   what's stuck behind it | when does it need to land by | any downstream consumers
-  how long have i got before the morning dashboards
+  how long have i got before the morning dashboards | what does this break downstream | who's affected
+  how urgent is it | what's the deadline on this data | will we miss sla | can this wait for the morning
+  what reports depend on this | how bad is this really
 onset: |
   when did it start? | when did this begin | what time did it fail? | when did it break | since when? | when?
   start time? | how long has this been going on? | how long has it been broken | when was the first error?
@@ -348,7 +367,9 @@ onset: |
   since when is it broken | what time did things go bad | when did it first crash | how long's it been down
   when did it go pear shaped | what time was the first failure | how long's this been broken for
   when did it start acting up | start time of the errors | when'd this begin | at what time did it crash
-  since when tho | how long ago did it fail | what time did orders_daily die
+  since when tho | how long ago did it fail | what time did orders_daily die | when did it start failing
+  what time did this break | how long has it been broken for | when did the first error happen
+  since when has this been going on | when did it go wrong | what time was the crash | wen did it start
 timeline: |
   timeline | timeline? | give me a timeline | show the timeline please | in what order did things happen?
   sequence of events | what happened first? | which executor died first? | chronology | what led up to it?
@@ -379,6 +400,8 @@ trace: |
   i want to see the complete error | exact exception text? | full stack pls | dump the whole exception
   i need the java trace | can u paste the traceback | show the untruncated error | more lines of that error
   whole error msg | stack? | let me see the entire stacktrace | give me everything from the exception
+  show the full stack trace pls | can i have the traceback | whole exception please | give me the complete error
+  full error msg | stacktrace | where can i see the full trace | show me the raw stack
 runbook: |
   runbook? | runbook | is there a runbook? | is there a runbook for this | link the runbook | where's the runbook?
   what does the runbook say? | playbook? | do we have a playbook for this | any docs on this?
@@ -403,7 +426,9 @@ runbook: |
   link me the playbook | got docs for this? | is there a documented fix | where's the procedure
   do we have a guide for this | runbook link? | is there a rb | any docs | do we have steps written down for this
   where's the wiki page | playbook for oom? | is there a confluence doc | what's the official procedure
-  point me at the runbook | any KB on this
+  point me at the runbook | any KB on this | is there a runbook for it | runbook link | do we have a playbook
+  any docs on how to handle this | where's the sop | what does the runbook say to do | got a guide?
+  is there a kb article for this
 differences: |
   what's different from the last good run? | what differs from yesterday | diff? | diff vs last night
   compare with the last good run | how does this compare to a normal run? | what's different this time?
@@ -439,7 +464,10 @@ differences: |
   what's unusual about tonight's run | what's diff from yesterday | last night was fine so what gives
   compare w last good | how is this run not like the others | anything weird vs normal runs
   what's different to the one that passed | delta vs previous run? | did the input size change from yesterday
-  why does it usually work and not now | how does today's differ
+  why does it usually work and not now | how does today's differ | what's different from yesterday's run
+  how does it compare to the last good one | diff from last successful run? | what's changed since it last passed
+  anything different this time around | compare with last night | why was yesterday fine
+  what's not normal about this run
 ongoing: |
   is it still happening? | still happening? | is it fixed? | fixed? | fixed yet | is it still failing | still broken?
   still down? | has it recovered? | is it back up? | are we good now? | is it ok now | did it stop?
@@ -470,7 +498,9 @@ ongoing: |
   is it done failing | is it still happening now | has it recovered yet | is it fixed or not | still throwing errors?
   can you re-check | did the errors stop | are we ok now | is it still going wrong | still borked? | is it still on fire
   has it stopped yet | are errors still rolling in | did it heal | can you peek again | is it happy now
-  is the issue gone now | are we still down | check if its fixed
+  is the issue gone now | are we still down | check if its fixed | is it still failing now | has it been resolved
+  still happening or done? | is it back to normal | can you check if it's still broken | any new errors since
+  did the rerun work | are we good
 host: |
   which host? | which host | what host is it on? | which node failed? | which server is the problem | what box? | where?
   hostname? | which machine should I look at? | where did it fail? | where is this happening | which worker died?
@@ -494,6 +524,8 @@ host: |
   where's it failing | which machine has the issue | on which host did it fail | which worker blew up | which box tho
   what node is sick | where is it dying | which server do i jump on | hostname pls | what machine's the culprit
   which executor host | which one do i ssh to | what host did the oom happen on | which nodes are hit
+  which host was it | what server's the problem | which node is failing | what box did it die on | where did it break
+  which machine do i check | what host is throwing this | which worker
 meaning: |
   what does ORA-01653 mean? | what does exit code 137 mean? | what is ORA-01555 | what's exit 143? | ORA-00060?
   exit code 137? | explain ORA-12899 | meaning of exit status 127 | what's 137 | what does 137 mean | wtf is ORA-04031
@@ -519,7 +551,8 @@ meaning: |
   exit code 139 is what? | explain exit status 126 | what's that exit code about | what does the error code mean | 137?
   what's ora 01653 | what does exit code 137 even mean | whats sigkill mean | meaning of errno 13
   what is ORA-01653 in english | exit 1 means? | what's a 429 error | eli5 exit code 137
-  what does OOMKilled actually mean
+  what does OOMKilled actually mean | what does ORA-01653 mean tho | what is exit code 137? | whats exit 143 mean
+  explain ORA-04030 | what's that error code mean | what is SIGKILL | 137 = ? | what does errno 28 mean
 help: |
   help | help? | what can you do? | what can I ask you? | how do I use you | commands?
   what questions do you understand? | who are you? | what are you | how does this bot work? | usage | options? | menu
@@ -538,7 +571,9 @@ help: |
   what can i ask you about | how do i use you exactly | help pls | what sort of questions do you take
   what do you know how to do | commands | what are you for | what do you even do | how does one use this
   what can i ask u | halp me | what are the commands | what else can i ask | what questions can you handle
-  what's this bot for | how do i talk to this thing | what are you able to do
+  what's this bot for | how do i talk to this thing | what are you able to do | what can you do? lol
+  what can i ask you here | how do i use aria | help!! | what do you understand | list of commands?
+  what are you capable of doing | what should i ask
 sources: |
   sources | which logs did you read? | what did you read | what did you check? | where did you look?
   which hosts did you check? | what did you look at | did you read all the logs? | anything you couldn't reach?
@@ -714,4 +749,11 @@ chatter: |
   how's it going on your end? | what are you seeing? | which one did you pick? | why did you do that? | do you agree?
   makes sense? | you around? | want a hand? | should i call you? | can i call you? | would you mind? | got a minute?
   did you see that? | you on it? | what a surprise | what a day | what a joke | how odd | how lovely | why me
-  who knows | whatever | where was i | when it rains it pours
+  who knows | whatever | where was i | when it rains it pours | looking into it now | i'll take it
+  can someone restart the scheduler | thanks, going to bed | did you get a chance to look?
+  it's probably the disk again | is this yours? | rerun is going | i've told finance
+  anyone know who's on call for network? | ok it passed this time | we need to fix that runbook | sorry, was afk
+  i'm going to roll back the change | can you hop on a call? | this job is cursed | let me know how it goes
+  errors stopped around 3 | do you need anything from me? | yep same error | will pick it up tomorrow
+  i doubt it's memory | has anybody told the customer? | nice work all | what a way to start the week
+  are you still awake? | escalating to dba | ticket's updated | i can't ssh in | good spot

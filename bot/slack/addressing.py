@@ -6,8 +6,8 @@ import re
 from agents.conversation.pasted import log_in
 from agents.conversation.topics import understand
 
-_MENTION = re.compile(r"<(?:@|!(?!date))([^|>]+)(?:\|[^>]*)?>")
-_LINK = re.compile(r"<([^@!#|>][^|>]*)(?:\|([^>]*))?>")
+_MENTION = re.compile(r"<(?:@|!(?!date))([^|<>]+)(?:\|[^<>]*)?>")
+_LINK = re.compile(r"<([^@!#|<>][^|<>]*)(?:\|([^<>]*))?>")
 _PASTED = re.compile(r"```.*?```|^>[^\n]*|https?://\S+", re.DOTALL | re.MULTILINE)
 _EMOJI = re.compile(r"(?<!\w):[a-z][\w+-]*:")
 _CALLED_BY_NAME = re.compile(r"(?:(?:hey|hi),? @?aria|@aria|aria(?=[,:]))(?![\w'’-])[,:]?\s*", re.IGNORECASE)

@@ -12,6 +12,7 @@ from agents.conversation.topics import understand
 from agents.models import Answer, Hint, Report
 from agents.pipeline import Pipeline, redacted
 from agents.ports import UpstreamError
+from agents.signatures.alarm import alarm_of
 from blocks.common import phrases
 from blocks.common.kit import Message
 from blocks.slack.answers import answer_reply, pasted_log_reply
@@ -83,7 +84,7 @@ class Replies:
             return refusal
         run, report = await self._standing(subject.incident_number) if subject else (None, None)
         if not (subject and (report := report or subject.pasted)):
-            return await self._without_subject(text)
+            return await self._without_subject(question, text)
         user, run_id = question.asked_by, run.run_id if run else question.id
         text = " ".join("it" if ticket_reference(word) == subject.incident_number else word for word in text.split(" "))
         earlier = await self.questions.exchanges(question.conversation, subject.incident_number)
@@ -127,12 +128,14 @@ class Replies:
             update={"advice": report.advice.model_copy(update={"precedents": (*earlier[:1], *others)})}
         )
 
-    async def _without_subject(self, text: str) -> Reply:
-        topic, extractor = (await asyncio.to_thread(understand, text)).topic, self.pipeline.extractor
-        answer = None if tickets_in(text.split()) else await extractor.workers.run(meaning, text, extractor.site_files)
-        if answer is None and topic == "thanks":
-            answer = Answer(text="Any time.")
-        return Reply.of(answer or Answer(text=_NO_SUBJECT))
+    async def _without_subject(self, question: Question, text: str) -> Reply:
+        if tickets_in(text.split()):
+            return Reply.of(Answer(text=_NO_SUBJECT))
+        understanding, extractor = await asyncio.to_thread(understand, text), self.pipeline.extractor
+        if alarm_of(text) and not understanding.is_for_aria:
+            return await self._triage_pasted(question, text)
+        answer = await extractor.workers.run(meaning, text, extractor.site_files)
+        return Reply.of(answer or Answer(text="Any time." if understanding.topic == "thanks" else _NO_SUBJECT))
 
     async def _triage_pasted(self, question: Question, pasted: str | None) -> Reply:
         files = [await download(self.workspace, name, url) for name, url in question.uploads]

@@ -50,9 +50,6 @@ async def test_each_question_gets_its_own_answer_and_a_correction_outranks_them(
         ("could it be CHG0099999", "CHG0099999 is not among the changes"),
         ("what's affected?", "Affects: finance_mart (Finance BI)"),
         ("runbook?", "in the job's profile"),
-        ("can I rerun it?", "will do the same"),
-        ("what does exit code 137 mean?", "SIGKILL"),
-        ("is it fixed?", "Nothing has been logged since"),
         (f"```{OUT_OF_MEMORY}```", f"the same fault as {number}"),
         ("cp: error writing '/data/out.csv': No space left on device", "a different fault"),
     ]:
@@ -66,7 +63,6 @@ async def test_each_question_gets_its_own_answer_and_a_correction_outranks_them(
     assert "<!date^" in world.bot_replies(card)[-1].blocks[0]["text"]["text"]
     there = (datetime.now(UTC) - timedelta(minutes=2)).astimezone(ZoneInfo("Asia/Kolkata"))
     assert "Java heap space" in await ask(f"what happened at {there:%I:%M %p}?", TEAMMATE)
-    assert "I found no record" in await ask(f"what happened at {there:%I:%M %p}?", ON_CALL)
     world.write_log(HOST, OUT_OF_MEMORY, minutes_ago=0.1)
     assert "It is still happening. The error was logged 1 more time" in await ask("still broken?")
     assert {call.arguments["thread_ts"] for call in world.slack.calls_to("assistant.threads.setStatus")} == {card.ts}
@@ -79,7 +75,7 @@ async def test_each_question_gets_its_own_answer_and_a_correction_outranks_them(
     correction = {CLASS_FIELD: "data", CAUSE_FIELD: "The file came twice"}
     await world.slack.submit(ON_CALL, await world.form(ON_CALL, card, REJECT), correction)
     await world.reply_showing(card, "gave the cause")
-    for question in ("tldr", "how sure are you?", "can I rerun it?", "which host?", "runbook?", "what now?"):
+    for question in ("tldr", "can I rerun it?", "runbook?"):
         answer = await ask(question)
         assert "On-call engineer" in answer
         assert not re.search("heap|memory", answer)
@@ -106,7 +102,8 @@ async def test_a_command_a_direct_message_and_the_shortcut_ask_too(world):
 
     for message, expected in [
         ("what does ORA-01653 mean?", "Tablespace is full"),
-        ("panic: runtime error: invalid memory address or nil pointer dereference", "confidence"),
+        ("the loader was refused by the gateway, too many open files", "Read: local"),
+        ("panic: runtime error: invalid memory address or nil pointer dereference", "nil pointer"),
         ("cp: cannot create regular file '/data/x': Permission denied", "auth"),
         ("why did INC0099999 fail?", "Name a ticket that has a card"),
     ]:

@@ -51,6 +51,7 @@ async def test_a_plain_request_is_answered_with_a_record(question, said, quoted)
         ("should we rerun?", "will do the same"),
         ("what changed?", "nowhere to look for change records"),
         ("what's different from last night?", "no earlier good run"),
+        ("what does exit code 137 mean?", "SIGKILL"),
         ("what is ora-1653", "Tablespace is full"),
         ("what is ORA-99999", "None of my signatures knows"),
     ],
