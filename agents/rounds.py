@@ -42,6 +42,7 @@ class Rounds:
     _comparisons: tuple[Comparison, ...] = ()
     _signals: dict[str, object] = field(default_factory=dict)
     """The fields of `Evidence` that the specialists fill."""
+    _judged: tuple[Evidence, Finding] | None = None
 
     async def gather(self, request: WindowRequest) -> None:
         with suppress(_StepFailedError):
@@ -147,10 +148,13 @@ class Rounds:
         return evidence
 
     async def _judge(self, evidence: Evidence) -> Finding:
+        whole, extractor = self._whole(evidence), self.extractor
+        if self._judged and self._judged[0] == whole:
+            return self._judged[1]
         async with self.run.step("classifier"):
-            whole, extractor = self._whole(evidence), self.extractor
             finding = await extractor.workers.run(classify, whole, self.focus, extractor.site_files)
         self._stop_if_failed("classifier")
+        self._judged = whole, finding
         return finding
 
     def _whole(self, evidence: Evidence) -> Evidence:

@@ -143,7 +143,7 @@ class _Bot:
         drawing = Drawing(store.acknowledgements, store.board, store.posts, store.truths, self.config.slack, self.mode)
         outbox = Outbox(store.posts, store.runs, self.workspace, drawing)
         lead(outbox.send_due, "posts")
-        lead(Charts(store.posts, self.workspace).send_due, "posts")
+        lead(Charts(store.posts, self.workspace).send_due)
         lead(WriteBack(store.proposals, store.runs, store.truths, self.tickets, authority).send_due, "proposals")
         lead(follow_up.filer.send_due, "filings")
         if self.mode == "autonomous":
@@ -160,9 +160,11 @@ class _Bot:
         fixing = Fixing(board, store.fixes, runs, truths, proposing.authority, proposing.fixers)
         verifying = Verifying(store.fixes, truths, proposing.fixers)
         talk = Conversations(self.workspace, self.access, store.questions, self.replies)
-        steps = [triage.diagnose, triage.investigate, triage.conclude]
+        # Only a model's work is dear enough to be worth a checkpoint.
+        has_model = pipeline.investigator is not None or "investigator" in pipeline.remote
+        steps = [triage.diagnose, *[triage.investigate] * has_model, triage.conclude]
         workflows = {
-            "triage": Workflow("runs", store.runs.unfinished, steps, triage.give_up),
+            "triage": Workflow("runs", store.runs.unfinished, steps, triage.give_up, has_checkpoints=has_model),
             "fix": Workflow("fixes", store.fixes.unfinished, [fixing.carry_out], fixing.give_up),
             "answer": Workflow("questions", store.questions.unanswered, [talk.answer], talk.give_up),
         }

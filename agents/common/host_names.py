@@ -3,6 +3,7 @@
 import re
 from collections import defaultdict
 from collections.abc import Collection
+from functools import lru_cache
 
 UNNAMED_HOST = "local"
 """Stands for the host of a log that does not say where it came from."""
@@ -23,7 +24,7 @@ _DOMAIN_ENDING = re.compile(r"com|net|org|edu|gov|local|localdomain|internal|cor
 
 
 def short_name(name: str) -> str:
-    return name.lower() if _ADDRESS.fullmatch(name) else name.lower().partition(".")[0]
+    return name.lower() if "." not in name or _ADDRESS.fullmatch(name) else name.lower().partition(".")[0]
 
 
 def same_host(one: str, other: str) -> bool:
@@ -40,9 +41,7 @@ def words_in(text: str) -> list[str]:
 
 def hosts_named(text: str, hosts: Collection[str]) -> list[str]:
     """Those of these hosts that the text names, in its order."""
-    by_short_name = defaultdict(list)
-    for host in hosts:
-        by_short_name[short_name(host)].append(host)
+    by_short_name = _by_short_name(tuple(hosts))
     named: list[str] = []
     for word in words_in(text):
         alike = by_short_name.get(short_name(word), [])
@@ -51,6 +50,15 @@ def hosts_named(text: str, hosts: Collection[str]) -> list[str]:
         elif alike and _may_qualify_a_host(word):
             named += [host for host in alike if same_host(host, word)]
     return list(dict.fromkeys(named))
+
+
+@lru_cache(maxsize=16)
+def _by_short_name(hosts: tuple[str, ...]) -> dict[str, list[str]]:
+    """A site's thousands of hosts are sought in one text after another."""
+    grouped = defaultdict(list)
+    for host in hosts:
+        grouped[short_name(host)].append(host)
+    return grouped
 
 
 def possible_names(text: str) -> list[str]:

@@ -30,6 +30,8 @@ class Poller:
     problem: str = ""
     due_at: float = field(default_factory=time.monotonic)
     """When the next poll should begin, on the monotonic clock."""
+    _offered: set[str] = field(default_factory=set)
+    """The last poll's tickets. Polls overlap, so most come again."""
 
     async def poll(self) -> float:
         """Gives the seconds to wait before the next."""
@@ -56,10 +58,12 @@ class Poller:
         groups = self.settings.assignment_groups if isinstance(self.settings.assignment_groups, tuple) else None
         backlog = await self._backlog(groups, max(watching_since, cursor - _HANDED_OVER_WITHIN)) if groups else None
         changed = await self.tickets.changed_since(cursor - _OVERLAP, groups)
+        self._offered &= {ticket.number for ticket in changed}
         for ticket in sorted(changed, key=lambda each: each.priority):
             is_old = ticket.number in backlog if backlog is not None else _made_before(ticket, watching_since)
-            if ticket.is_open and (ticket.priority == "P1" or not is_old):
+            if ticket.is_open and (ticket.priority == "P1" or not is_old) and ticket.number not in self._offered:
                 await self.intake.admit(ticket, "poll")
+                self._offered.add(ticket.number)
         if changed or began - cursor > _OVERLAP:  # A quiet poll is not worth a write.
             await self.bookmarks.set("poller.cursor", began.isoformat())
 

@@ -4,9 +4,11 @@ import logging
 import os
 import re
 import sys
-from collections.abc import Iterator, Mapping, MutableMapping
+import traceback
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
+from datetime import UTC, datetime
 from functools import cached_property, lru_cache
 from pathlib import Path
 from typing import Any, TextIO
@@ -24,7 +26,7 @@ _LONGEST_WORD = 64
 _SHORTEST_SECRET = 8
 """Masking a shorter one would also mask ordinary words."""
 
-Event = MutableMapping[str, Any]
+Event = dict[str, Any]
 _run: ContextVar[tuple[str, str] | None] = ContextVar("run", default=None)
 
 
@@ -43,9 +45,9 @@ def current_run() -> tuple[str, str] | None:
 
 
 def configure_logs(environment: Environment, stream: TextIO, default_level: str, folder: Path | None = None) -> None:
-    show_personal = environment.aria_log_pii == "allow"
+    events = _Events(show_personal=environment.aria_log_pii == "allow")
     handlers: list[logging.Handler] = [logging.StreamHandler(stream)]
-    handlers[0].setFormatter(_Formatter(environment.aria_log_format == "json", show_personal, stream.isatty()))
+    handlers[0].setFormatter(_Formatter(events, environment.aria_log_format == "json", stream.isatty()))
     if folder:
         from logging.handlers import TimedRotatingFileHandler
 
@@ -56,7 +58,7 @@ def configure_logs(environment: Environment, stream: TextIO, default_level: str,
             )
         except OSError as error:
             raise SetupError(f"Cannot write logs in {folder} ({error.strerror}); check ARIA_LOG_DIR.") from None
-        file.setFormatter(_Formatter(True, show_personal, False))
+        file.setFormatter(_Formatter(events, as_json=True))
         handlers.append(file)
     # Below a warning, libraries log whole requests, with tokens and tickets in them.
     logging.basicConfig(level=logging.WARNING, handlers=handlers, force=True)
@@ -66,48 +68,48 @@ def configure_logs(environment: Environment, stream: TextIO, default_level: str,
 
 
 class _Formatter(logging.Formatter):
-    def __init__(self, as_json: bool, show_personal: bool, colours: bool) -> None:
+    def __init__(self, events: "_Events", as_json: bool, colours: bool = False) -> None:
         super().__init__()
-        self._as_json, self._show_personal, self._colours = as_json, show_personal, colours
+        self._events, self._as_json, self._colours = events, as_json, colours
+
+    def format(self, record: logging.LogRecord) -> str:
+        event = self._events.of(record)
+        about = {"service": "aria", "schema_version": SCHEMA_VERSION} if self._as_json else {}
+        return str(self._renderer(None, "", event | about))
+
+    @cached_property
+    def _renderer(self) -> Callable[[Any, str, Event], object]:
+        """Built on the first event, because importing structlog is a tenth of a quiet `aria triage`."""
+        import structlog
+
+        if self._as_json:
+            return structlog.processors.JSONRenderer()
+        colours = self._colours and sys.platform != "win32"
+        return structlog.dev.ConsoleRenderer(colors=colours, exception_formatter=structlog.dev.plain_traceback)
+
+
+class _Events:
+    def __init__(self, show_personal: bool) -> None:
+        self._show_personal = show_personal
         # A password has no shape to know it by, but ARIA's own are known outright.
         values = (value.strip() for name, value in os.environ.items() if _SECRET_VARIABLE.search(name))
         self._own_secrets = [value for value in values if len(value) >= _SHORTEST_SECRET]
         # Most of an event is the same few names and ids, and masking them afresh was a fifth of a busy bot's work.
         self._masked_word = lru_cache(maxsize=2_048)(self._masked)
+        self.of = lru_cache(maxsize=1)(self._event)
+        """The console and the file get the same record, one after the other."""
 
-    def format(self, record: logging.LogRecord) -> str:
-        return self._renderer.format(record)
-
-    @cached_property
-    def _renderer(self) -> logging.Formatter:
-        """Built on the first event, because importing structlog is a tenth of a quiet `aria triage`."""
-        import structlog
-
-        console = structlog.dev.ConsoleRenderer(
-            colors=self._colours and sys.platform != "win32", exception_formatter=structlog.dev.plain_traceback
-        )
-        return structlog.stdlib.ProcessorFormatter(
-            processors=[
-                structlog.stdlib.add_log_level,
-                structlog.processors.format_exc_info,
-                self._add_fields,
-                structlog.processors.TimeStamper(fmt="iso", utc=True),  # After the masking, which is slow on new text.
-                structlog.stdlib.ProcessorFormatter.remove_processors_meta,
-                structlog.processors.JSONRenderer() if self._as_json else console,
-            ]
-        )
-
-    def _add_fields(self, _logger: object, _method: str, event: Event) -> Event:
-        record: logging.LogRecord = event["_record"]
+    def _event(self, record: logging.LogRecord) -> Event:
+        event: Event = {"event": record.getMessage(), "level": record.levelname.lower()}
+        if record.exc_info and (error := record.exc_info[1]):
+            event["exception"] = "".join(traceback.format_exception(error)).removesuffix("\n")
+        if record.stack_info:
+            event["stack_info"] = record.stack_info
         if run := _run.get():
             event["run_id"], event["incident_number"] = run
-        if self._as_json:
-            event.update(service="aria", schema_version=SCHEMA_VERSION)
         event.update(getattr(record, "fields", {"logger": record.name}))
-        for name, value in event.items():
-            if name not in ("_record", "_from_structlog"):
-                event[name] = self._cleaned(name, value)
-        return event
+        timestamp = datetime.fromtimestamp(record.created, UTC).isoformat().replace("+00:00", "Z")
+        return {name: self._cleaned(name, value) for name, value in event.items()} | {"timestamp": timestamp}
 
     def _cleaned(self, name: object, value: object) -> object:
         if value is None or isinstance(value, int | float):

@@ -31,6 +31,7 @@ _DRAIN_SECONDS = 10
 _STARTED_AT_ONCE = 5_000
 _CHECK_SECONDS = 5
 _BACKLOG_SECONDS = 0.25
+"""Also the least time between two polls of the ordinary queue, since a poll costs the same for one run or eight."""
 _MOST_RECOVERIES = 20
 _DIED_TOO_OFTEN = "MAX_RECOVERY_ATTEMPTS_EXCEEDED"
 _FINISHED = ["SUCCESS", "ERROR", "CANCELLED", _DIED_TOO_OFTEN]
@@ -44,6 +45,8 @@ class Workflow(NamedTuple):
     activities: Sequence[Activity]
     give_up: Callable[[str, str, str], Awaitable[None]]
     """Ends a row, given its id, the activity that failed and why."""
+    has_checkpoints: bool = True
+    """Without them, a workflow that was interrupted begins again. One between activities costs two transactions."""
 
 
 class Engine:
@@ -51,6 +54,7 @@ class Engine:
         self._workflows, self._executor_id = workflows, executor_id
         self._registered = {kind: self._register(kind) for kind in workflows}
         self._checked_at: dict[str, dict[str, float]] = {kind: {} for kind in workflows}
+        self._woken_at = 0.0
         self._under_way: set[str] = set()
         self._idle: set[str] = set()
         self._failures: Counter[str] = Counter()
@@ -75,6 +79,10 @@ class Engine:
         # A queue fills a free slot only when it is polled.
         waiting = {_queue(kind, priority) for key, priority in owed.items() if f"{kind}:{key}" not in self._under_way}
         for queue in waiting:
+            if queue == "triage":
+                if now - self._woken_at < _BACKLOG_SECONDS:
+                    continue
+                self._woken_at = now
             DBOS.wake_queue(queue)
         return _BACKLOG_SECONDS if waiting else None
 
@@ -106,8 +114,13 @@ class Engine:
                 return
             self._under_way.add(workflow_id)
             try:
-                for activity in self._workflows[kind].activities:
-                    await DBOS.run_step_async({"name": activity.__name__}, partial(self._try, kind, activity), key)
+                *earlier, last = self._workflows[kind].activities
+                for activity in earlier:
+                    if self._workflows[kind].has_checkpoints:
+                        await DBOS.run_step_async({"name": activity.__name__}, partial(self._try, kind, activity), key)
+                    else:
+                        await self._try(kind, activity, key)
+                await self._try(kind, last, key)  # The workflow's own end records this one.
                 del self._failures[workflow_id]
             finally:
                 self._under_way.discard(workflow_id)

@@ -25,6 +25,7 @@ class SignIn:
     def __init__(self, login: ServiceNowLogin, network: Network) -> None:
         self._login = login
         self._network = network
+        self._proxies = proxies_for(login.url, network)
         self._lock = threading.Lock()
         self._bearer = ""
         self._renew_at = 0.0
@@ -44,7 +45,7 @@ class SignIn:
         session = requests.Session()
         session.headers.update({"Authorization": authorization} if authorization else {})
         session.trust_env = False  # It would also send the passwords in ~/.netrc.
-        session.proxies = proxies_for(self._login.url, self._network)
+        session.proxies = dict(self._proxies)
         session.verify = ca_bundle(self._network) or os.environ.get("REQUESTS_CA_BUNDLE") or True
         # A redirect could repeat a write, or carry the client secret to another host.
         session.max_redirects = 0

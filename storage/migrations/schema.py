@@ -8,6 +8,7 @@ from storage.migrations.attempts import ATTEMPTS
 from storage.migrations.judgements import JUDGEMENTS
 from storage.migrations.lineage import LINEAGE
 from storage.migrations.memory_search import MEMORY_SEARCH
+from storage.migrations.profile_marks import PROFILE_MARKS
 from storage.migrations.unpriced_calls import UNPRICED_CALLS
 
 MIGRATIONS: dict[str, tuple[str, ...]] = {
@@ -142,4 +143,5 @@ MIGRATIONS: dict[str, tuple[str, ...]] = {
     "012_lineage": LINEAGE,
     "013_memory_search": MEMORY_SEARCH,
     "014_unpriced_calls": UNPRICED_CALLS,
+    "015_profile_marks": PROFILE_MARKS,
 }

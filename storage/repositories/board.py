@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from datetime import timedelta
 
+from agents.advisers.folding import stored_profile
 from agents.models import Incident
 from agents.models.board import AlertState, Arrival, Entry
 from agents.models.filing import MARKER
@@ -121,9 +122,11 @@ class Board(Repository):
         sql = f"{_ENTRIES} WHERE arrived_at >= :since ORDER BY is_open DESC, arrived_at DESC LIMIT :limit"
         return list(map(_entry, await self._db.rows(sql, since=_ago(_FOLLOWED_FOR), limit=limit)))
 
-    async def set_profile(self, number: str, profile: str) -> None:
-        sql = "UPDATE incidents SET profile = :profile WHERE incident_number = :number"
-        await self._db.rows(sql, number=number, profile=profile)
+    @transactional
+    def set_profile(self, query: Query, number: str, profile: str) -> None:
+        query("UPDATE incidents SET profile = :profile WHERE incident_number = :number", number=number, profile=profile)
+        for mark in stored_profile(profile).marks:
+            query("INSERT INTO profile_marks VALUES (:mark, :number) ON CONFLICT DO NOTHING", mark=mark, number=number)
 
     async def give_card(self, number: str) -> bool:
         """For someone who asked, so it goes to the front of the queue. False if it has one already."""
@@ -141,11 +144,11 @@ class Board(Repository):
     @transactional
     def place_held(self, query: Query, decide: Placing, joined_within: timedelta) -> None:
         """`decide` runs inside the transaction, so that two callers cannot each give one storm a card."""
-        if not (held := query(f"{_ARRIVALS} WHERE placement = 'held'")):
+        held = query(f"{_ARRIVALS} WHERE placement = 'held'")
+        if not (profiles := [row["profile"] for row in held if row["profile"]]):
             return
-        sql = f"{_ARRIVALS} WHERE placement IN ('card', 'digest') AND joined_at >= :since AND is_open = 1"
-        cards = query(sql, since=_ago(joined_within))
-        for number, lead in decide(list(map(_arrival, held)), list(map(_arrival, cards))):
+        cards = _possible_leads(query, profiles, _ago(joined_within))
+        for number, lead in decide(list(map(_arrival, held)), cards):
             if lead:
                 _place(query, number, "folded", lead)
                 share_rejection(query, lead, only=number)
@@ -162,6 +165,17 @@ class Board(Repository):
                 queued[row["channel"]].append((row["incident_number"], row["priority"]))
         for channel, cards in queued.items():
             _digest(query, channel, choose(cards))
+
+
+def _possible_leads(query: Query, profiles: Sequence[str], since: int) -> list[Arrival]:
+    """The cards that share a mark with one of these profiles, or have no profile yet."""
+    # As an expression, the placement keeps SQLite from starting with its index, and so with every recent card.
+    cards = f"{_ARRIVALS} WHERE placement || '' IN ('card', 'digest') AND joined_at >= :since AND is_open = 1"
+    rows = query(f"{cards} AND profile IS NULL", since=since)
+    marked = f"{cards} AND incident_number IN (SELECT incident_number FROM profile_marks WHERE mark = :mark)"
+    for mark in {"", *(mark for profile in profiles for mark in stored_profile(profile).marks)}:
+        rows += query(marked, since=since, mark=mark)
+    return [_arrival(row) for row in {row["incident_number"]: row for row in rows}.values()]
 
 
 def _give_card(query: Query, number: str, priority: int | None = None) -> bool:
@@ -189,8 +203,10 @@ def _digest(query: Query, channel: str, numbers: Sequence[str]) -> None:
     if not numbers:
         return
     latest = query(
-        """SELECT under, count(*) AS size FROM incidents WHERE placement = 'digest' AND joined_at >= :since
-           AND channel = :channel GROUP BY under ORDER BY max(joined_at) DESC LIMIT 1""",
+        """SELECT under, count(*) AS size FROM incidents WHERE joined_at >= :since AND under = (
+               SELECT under FROM incidents WHERE placement = 'digest' AND joined_at >= :since AND channel = :channel
+               ORDER BY joined_at DESC, incident_number DESC LIMIT 1
+           ) GROUP BY under""",
         channel=channel,
         since=_ago(_RECENT),
     )
