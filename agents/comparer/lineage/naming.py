@@ -70,7 +70,8 @@ def _phrases(text: str, place: int) -> Iterator[_Phrase]:
             written = text[found[start].start() : found[end - 1].end()]
             is_identifier = bool(re.fullmatch(r"\S*[_.]\S*", written)) or (place == 2 and written == text)
             has_kind = any(word in KINDS for term in terms[end : end + 1] for word in term)
-            words = tuple(word for term in terms[start:end] for word in term)
+            # The "s" of "today's" is an empty word, which must not make one word count as two.
+            words = tuple(word for term in terms[start:end] for word in term if word)
             yield _Phrase(words, is_identifier, has_kind, place, range(start, end))
 
 

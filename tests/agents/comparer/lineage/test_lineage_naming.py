@@ -16,6 +16,7 @@ from tests.support.lineage import OPENED, history_of, week
         ("The finance report is low", "Few orders?", ["finance_dashboard"], LIKELY),
         ("Load rates failed", "", ["load_rates"], EXACT),
         ("Revenue is low", "", ["marts.fct_daily_revenue"], LOOSE),
+        ("Today's revenue is low", "", ["marts.fct_daily_revenue"], LOOSE),
         ("orders_v2 failed to load", "", None, None),
     ],
 )
