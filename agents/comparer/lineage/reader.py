@@ -41,6 +41,8 @@ class LineageReader:
     async def compare(self, search: Search) -> Sequence[Comparison]:
         if (subject := await subject_of(search.incident, self.history)) is None:
             return ()
+        if search.focus.reporter and search.focus.says_failed and subject.fit == LOOSE:
+            return ()  # One stray word is no reason to look past the logs of a job that failed on that host.
         if search.focus.reporter and subject.fit < EXACT:
             # A ticket about a host may mention a table in passing.
             subject = subject._replace(fit=LOOSE)

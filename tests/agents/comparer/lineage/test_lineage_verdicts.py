@@ -27,12 +27,12 @@ from tests.support.servicenow import connected
 ELSEWHERE = "2026-03-12 02:40:00 ERROR load_reviews: java.io.IOException: No space left on device\n"
 
 
-async def triage(folder, events, log=ELSEWHERE, cmdb=None, due=None, text="Finance dashboard is stale"):
+async def triage(folder, events, log=ELSEWHERE, cmdb=None, due=None, text="Finance dashboard is stale", ci=""):
     (folder / "shared.log").write_text(log)
     promises = [Promise("finance_dashboard", due, "Asia/Tokyo")] if due else []
     reader, source = LineageReader(history_of(events), promises, clock=None), CopiedLogs({"etl-01": folder}, {})
     pipeline = build_pipeline(Config(), [source], InlineWorkers(), (), Models(), Advisers(cmdb), lineage=reader)
-    incident = Incident(number="INC1", short_description=text, priority="P3", opened_at=OPENED)
+    incident = Incident(number="INC1", short_description=text, priority="P3", opened_at=OPENED, ci=ci)
     report = await pipeline.triage(pipeline.begin(incident, Targets(hosts=(Target(name="etl-01"),))), WindowRequest())
     return report, lineage_tool(reader), LogSearch(report, pipeline.extractor)
 
@@ -41,6 +41,13 @@ async def test_an_origin_that_failed_with_no_message_takes_its_reason_from_a_sha
     own = "2026-03-12 01:09:59 ERROR load_orders: java.lang.OutOfMemoryError: Java heap space\n"
     report, *_ = await triage(tmp_path, week(load_orders=run_of("load_orders", ending="FAIL")), own + ELSEWHERE)
     assert (report.finding.error_class, report.finding.label.partition(":")[0]) == ("oom", "load_orders failed")
+
+
+async def test_one_stray_word_does_not_outrank_the_log_of_a_job_that_failed_on_the_tickets_host(tmp_path):
+    events = week(load_orders=run_of("load_orders", ending="FAIL"))
+    log = ELSEWHERE.replace("load_reviews", "sync_stock")
+    report, *_ = await triage(tmp_path, events, log, text="sync_stock failed, revenue is incomplete", ci="etl-01")
+    assert (report.finding.error_class, report.advice.impact) == ("disk", None)
 
 
 async def test_the_host_that_logged_the_harm_is_not_the_culprit(tmp_path):
