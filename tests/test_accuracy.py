@@ -13,6 +13,8 @@ SOLVED = {
     "lab": 0.9,
     "night": 0.9,
     "batch": 0.9,
+    "batch-more": 0.75,
+    "mixed": 0.85,
     "spark": 0.85,
     "spark-more": 0.9,
     "lineage": 0.85,

@@ -13,7 +13,7 @@ from agents.classifier.scorer import confidence_in, rank
 from agents.classifier.weights import GUESS, WEAKEST, Feature
 from agents.common.focus import Focus
 from agents.common.host_names import same_host
-from agents.models import Evidence, Finding, Suspect
+from agents.models import Evidence, Finding, Rerun, Suspect
 from agents.signatures.catalogue import SiteFiles, load_catalogue
 from agents.signatures.reading import read_record
 
@@ -53,8 +53,16 @@ def classify(evidence: Evidence, focus: Focus, site_files: SiteFiles = ()) -> Fi
         "symptom": best.finding.symptom or (effect.rival.citation if effect and best.kind != "signature" else None),
         "chain": chain_of(best.finding, records, focus.reporter),
         "suspects": _suspects(best, ranked),
+        "rerun": _rerun(best, evidence, focus),
     }
     return best.finding.model_copy(update=update)
+
+
+def _rerun(best: Candidate, evidence: Evidence, focus: Focus) -> Rerun:
+    """A second copy beside one that is still running would wait as well, or write everything twice."""
+    is_unfinished = any(each.is_named and each.ending == "unfinished" for each in evidence.comparisons)
+    is_running = is_unfinished and "running" in focus.complaints and "failed" not in focus.complaints
+    return "harmful" if is_running else best.finding.rerun
 
 
 def _is_vague(candidate: Candidate) -> bool:

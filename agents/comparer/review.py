@@ -23,10 +23,19 @@ def in_light_of(comparisons: Sequence[Comparison], evidence: Evidence) -> Eviden
     # A platform's word that the run failed outranks whatever its logs say.
     if endings and not any(outcome.run for outcome in evidence.outcomes):
         ending = "failed" if "failed" in endings else "succeeded" if endings == {"succeeded"} else "unknown"
+    if ending == "succeeded" and any(_came_after(record, each) for record in evidence.patterns for each in ours):
+        ending = "unknown"
     others = {(each.host, log) for each in comparisons if not each.is_named for log in each.logs}
     patterns = [_reviewed(each, ours, others, ending == "succeeded") for each in evidence.patterns]
     kept = tuple(each for each in comparisons if each.is_named or each.differences)
     return evidence.model_copy(update={"comparisons": kept, "job_ending": ending, "patterns": tuple(patterns)})
+
+
+def _came_after(record: LogPattern, run: Comparison) -> bool:
+    """A good ending says nothing of a new error that the same job logged later."""
+    is_later = run.ended and record.first_seen and record.first_seen > run.ended + _CLOCKS_DIFFER
+    is_error = record.level in ("ERROR", "FATAL") and record.novelty != "usual" and not record.recovered
+    return bool(is_later and is_error) and run.job.lower() in f"{record.path} {record.text}".lower()
 
 
 def _reviewed(

@@ -16,7 +16,7 @@ _AFTER_A_VALUE = (
     r"| (?:a[st]|because|cannot|could|did|does|doesn't|for|from|in|into|is|of|on|to|under|was|when|with)\b"
 )
 _IN_BRACKETS = r"\([^()\r\n]{0,100}+\)"
-_IN_QUOTES = rf"(?<![\w\\])(?P=quote)(?:(?!(?P=quote)){LINE}){{1,200}}+(?P=quote)"
+_IN_QUOTES = rf"(?<![\w\\])(?P=quote)(?>(?:(?!(?P=quote)){LINE}){{1,200}})(?P=quote)"
 _ROW_END = rf"""\)(?:\.(?:\s|$|\\+[nr]|\\*["'])|{_END_OF_LINE})"""
 
 
@@ -73,7 +73,7 @@ KEYS = (
     _row(("duplicate key value is",), r"duplicate key value is \(", _ROW_END),
     _row(
         (")=(",),
-        rf"\bkey \((?:(?!\)=\(){LINE}){{1,300}}+\)=\(",
+        rf"\bkey \((?>(?:(?!\)=\(){LINE}){{1,300}})\)=\(",
         r"\) (?:already exists|is (?:not present|still referenced|duplicated)|conflicts with)|" + _ROW_END,
     ),
     _row(("with column values",), r"\brow with column values \(", r"\) already exists"),
@@ -117,7 +117,7 @@ STATEMENTS = (
     Shape(("merge into",), r"\busing ?\(\s{0,40}+values\s{0,40}+\(" + _until(r"\)\s{0,40}+\)"), _is_literal),
     Shape(
         ("update ", "delete from"),
-        r"(?:=|\blike|\bin \(|',) ?N?'(?P<secret>(?:''|[^'\r\n]){1,300}+)(?=')",
+        r"(?:=|\blike|\bin \(|',) ?N?'(?P<secret>(?>(?:''|[^'\r\n]){1,300}))(?=')",
         _is_in_a_change,
     ),
     # What SQLAlchemy and PostgreSQL add after a statement.

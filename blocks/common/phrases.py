@@ -229,7 +229,9 @@ def answered_by(report: Report) -> str:
     if report.finding and report.finding.answered_by == "model":
         models = [call.reply.model for call in report.model_calls if call.purpose != "review"] or ["the model"]
         return f"Answered by {models[-1]}{_REVIEWS[report.finding.review]}{price}"
-    who = "signatures and specialists" if report.evidence and report.evidence.specialists else "signatures"
+    evidence = report.evidence or Evidence()
+    is_compared = any(each.good_runs for each in evidence.comparisons)
+    who = " and ".join(["signatures", *["comparison"] * is_compared, *["specialists"] * bool(evidence.specialists)])
     if any(step.agent == "investigator" for step in report.steps):
         return f"Answered by {who}{price}"
     return f"Answered by {who}, with no model"

@@ -12,13 +12,13 @@ _MOST_TOKENS_TO_ALIGN = 1_500
 _MOST_EDITS = 2
 _CONTEXT = 3
 _LONGEST_EDIT = 110
-_TOKEN = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'(?:[^']|'')*+'?|[\w$.\"`*]+|[<>=!|:]+|\S", re.DOTALL)
+_TOKEN = re.compile(r"--[^\n]*|/\*.*?(?:\*/|\Z)|'(?>(?:[^']|'')*)'?|[\w$.\"`*]+|[<>=!|:]+|\S", re.DOTALL)
 _EACH_RUN_HAS_ITS_OWN = re.compile(
     r"[\da-f]{8}(?:[-_][\da-f]{4}){3}[-_][\da-f]{12}|(?<!\d)1[5-9]\d{8}(?:\d{3})?(?!\d)"
     r"|(?<!\d)20\d\d[-/_]?[01]\d[-/_]?[0-3]\d(?:[T_ ]?\d\d:?\d\d(?::?\d\d(?:\.?\d+)?)?(?:Z|[+-]\d\d:?\d\d)?)?(?!\d)"
 )
 _CREATE_AS = re.compile(r"create (?:\S+ ){1,60}?as (?:\( ((?:select|with|\() .*) \)|((?:select|with) .*))", re.DOTALL)
-_LITERAL = re.compile(r"'(?:[^']|'')*+'|\b\d+\b")
+_LITERAL = re.compile(r"'(?>(?:[^']|'')*)'|\b\d+\b")
 _QUALIFIERS = re.compile(r"\b[\w$]+\.[\w$]+\.(?=\w)")
 _SHAPES_ROWS = frozenset({"from", "join", "where", "having", "qualify", "union", "limit", "distinct", "group"})
 

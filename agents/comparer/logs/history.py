@@ -57,12 +57,15 @@ class LogHistory:
     async def compare(self, search: Search) -> Sequence[Comparison]:
         found = [each for each in search.found if each.is_named]
         upstream = " ".join(each.job for each in found if each.path and each.differences)
-        # A reader that knows the job's own events has said more than its lines could.
-        is_known = any(each.good_runs and not upstream for each in found)
-        if is_known or not any(may_be_a_job(log, copies) for (_, log), copies in self._copies.items()):
+        known = [each for each in found if each.good_runs and not upstream]
+        if any(each.differences for each in known) or not any(
+            may_be_a_job(log, copies) for (_, log), copies in self._copies.items()
+        ):
             return ()
         about = upstream or self._ticket
-        return await self.workers.run(compare_logs, self._copies, about, self.anchor, search.focus, self.site_files)
+        runs = await self.workers.run(compare_logs, self._copies, about, self.anchor, search.focus, self.site_files)
+        # A reader of the job's own events knows its counts and times better, but may never have heard of a failure.
+        return [each for each in runs if not known or (each.is_named and each.ending == "failed")]
 
     @property
     def _ticket(self) -> str:

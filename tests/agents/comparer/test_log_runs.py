@@ -48,6 +48,7 @@ async def test_a_log_that_just_stops_gives_its_last_line_and_is_never_sure(says,
     finding = await found(nights(steps()[:4]), says)
     assert (finding.error_class, finding.band) == (error_class, "medium")
     assert "merging into stock_levels" in finding.explanation
+    assert (finding.rerun == "harmful") == (says == STUCK)
 
 
 async def test_a_slow_step_alone_is_named_and_given_no_class():
@@ -205,3 +206,11 @@ async def test_no_secret_shows_in_a_difference(place):
         assert report.evidence.comparisons[0].differences, planted.line
         leaked += leaks_in(report.model_dump_json())
     assert leaked == []
+
+
+async def test_a_good_ending_does_not_cover_an_error_that_the_job_logged_later_elsewhere():
+    logs = {
+        "stock_sync.log": nights(),
+        "messages": at(-2, "ERROR stock_sync: could not write: No space left on device"),
+    }
+    assert (await found(logs, FAILED)).error_class == "disk"

@@ -101,3 +101,8 @@ async def test_a_manifest_gives_an_exposure_its_owner_and_a_missing_one_does_no_
     (found,) = await traced((), "The morning numbers are stale", history=history)
     await database.close()
     assert found.impact.services == (Affected(name="finance_dashboard", owner="BI"),)
+
+
+async def test_a_good_run_in_the_lineage_does_not_cover_an_error_that_the_job_logged_later(tmp_path):
+    report, *_ = await triage(tmp_path, week(), text="load_reviews failed", ci="etl-01")
+    assert report.finding.error_class == "disk"
