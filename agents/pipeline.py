@@ -9,7 +9,6 @@ from functools import partial
 from agents.advisers.advisers import Adviser, Advisers
 from agents.advisers.memory import with_correction
 from agents.classifier.anomalies import anomalies_in
-from agents.classifier.classifier import classify
 from agents.common.events import log_event
 from agents.common.focus import Focus
 from agents.common.host_names import UNNAMED_HOST
@@ -28,7 +27,7 @@ from agents.ports import Ledger, Progress, UpstreamError
 from agents.progress import RunProgress, unwatched
 from agents.reader.reader import Reader
 from agents.redaction.masking import redact
-from agents.rounds import Rounds
+from agents.rounds import Rounds, judge
 from agents.stages import Request, Stage, StageName, nothing_to_do, supplied_stages
 
 _ADVICE_SECONDS = 8
@@ -205,8 +204,7 @@ class Pipeline:
     async def _classify(self, run: RunProgress, request: Request) -> None:
         async with run.step("classifier"):
             if evidence := run.report.evidence:
-                focus, extractor = Focus.of(run.report, request.window), self.extractor
-                run.update(finding=await extractor.workers.run(classify, evidence, focus, extractor.site_files))
+                run.update(finding=await judge(run, self.extractor, evidence, Focus.of(run.report, request.window)))
 
     async def _investigate(self, run: RunProgress, request: Request) -> None:
         report, first, evidence = run.report, run.report.finding, run.report.evidence

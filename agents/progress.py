@@ -7,8 +7,9 @@ from contextlib import asynccontextmanager
 from datetime import UTC, datetime
 
 from agents.common.events import log_event
+from agents.common.focus import Focus
 from agents.investigator.budget import NoAnswerError
-from agents.models import AgentStep, Report
+from agents.models import AgentStep, Evidence, Finding, Report
 from agents.ports import Progress, UpstreamError
 from agents.redaction.masking import redact
 
@@ -20,6 +21,8 @@ async def unwatched(report: Report) -> None:
 class RunProgress:
     def __init__(self, report: Report, progress: Progress = unwatched) -> None:
         self.report = report
+        self.verdict: tuple[tuple[Evidence, Focus], Finding] | None = None
+        """The classifier's latest, with what it was given. Often nothing is added before it is asked again."""
         self._progress = progress
 
     def update(self, **fields: object) -> None:
@@ -27,6 +30,9 @@ class RunProgress:
 
     def tell(self, agent: str, detail: str) -> None:
         self._mark(agent, detail=detail)
+
+    def verdict_on(self, evidence: Evidence, focus: Focus) -> Finding | None:
+        return self.verdict[1] if self.verdict and self.verdict[0] == (evidence, focus) else None
 
     def has_failed(self, agent: str) -> bool:
         return any(step.agent == agent for step in self.report.failed_steps)

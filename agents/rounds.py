@@ -42,7 +42,6 @@ class Rounds:
     _comparisons: tuple[Comparison, ...] = ()
     _signals: dict[str, object] = field(default_factory=dict)
     """The fields of `Evidence` that the specialists fill."""
-    _judged: tuple[Evidence, Finding] | None = None
 
     async def gather(self, request: WindowRequest) -> None:
         with suppress(_StepFailedError):
@@ -148,13 +147,11 @@ class Rounds:
         return evidence
 
     async def _judge(self, evidence: Evidence) -> Finding:
-        whole, extractor = self._whole(evidence), self.extractor
-        if self._judged and self._judged[0] == whole:
-            return self._judged[1]
+        if known := self.run.verdict_on(whole := self._whole(evidence), self.focus):
+            return known
         async with self.run.step("classifier"):
-            finding = await extractor.workers.run(classify, whole, self.focus, extractor.site_files)
+            finding = await judge(self.run, self.extractor, whole, self.focus)
         self._stop_if_failed("classifier")
-        self._judged = whole, finding
         return finding
 
     def _whole(self, evidence: Evidence) -> Evidence:
@@ -166,6 +163,13 @@ class Rounds:
     def _stop_if_failed(self, agent: str) -> None:
         if self.run.has_failed(agent):
             raise _StepFailedError
+
+
+async def judge(run: RunProgress, extractor: Extractor, evidence: Evidence, focus: Focus) -> Finding:
+    known = run.verdict_on(evidence, focus)
+    finding = known or await extractor.workers.run(classify, evidence, focus, extractor.site_files)
+    run.verdict = (evidence, focus), finding
+    return finding
 
 
 def _is_better(wider: Finding, first: Finding) -> bool:

@@ -42,7 +42,7 @@ class TriageSteps:
                 async with self._progress(run) as progress:
                     report = await self.pipeline.diagnose(report, run.window, progress, self.ledger(run_id))
                 await self.runs.save_progress(run_id, report)
-                if await self._is_shown(run):
+                if await self.runs.is_shown(run):
                     await self._place(report)
 
     async def investigate(self, run_id: str) -> None:
@@ -62,9 +62,9 @@ class TriageSteps:
                 run = replace(
                     run, report=report, status="success" if report.finding else "partial", ended_at=datetime.now(UTC)
                 )
-                is_first = await self._is_shown(run)
+                is_first = await self.runs.is_shown(run)
                 log_end(await self.announcing.finish(run))
-                if not is_first and await self._is_shown(run):
+                if not is_first and await self.runs.is_shown(run):
                     await self._place(report)
 
     async def give_up(self, run_id: str, activity: str, reason: str) -> None:
@@ -76,16 +76,12 @@ class TriageSteps:
                 report = run.report.model_copy(update={"final": True, "steps": (*ended, failed)})
                 run, said = replace(run, report=report, status="partial"), notice(f"Triage failed. {failed.detail}")
                 said = addressed(said, await self.truths.audience(run.incident_number))
-                if await self._is_shown(run):
+                if await self.runs.is_shown(run):
                     await self.board.give_card(run.incident_number)
                     await self.runs.finish(run, Announcement(said, None))
                 else:
                     await self.runs.finish(run, Remark(said) if run.requested_by or run.origin == "reopened" else None)
                 log_end(replace(run, ended_at=datetime.now(UTC)))
-
-    async def _is_shown(self, run: Run) -> bool:
-        shown = await self.runs.shown(run.incident_number)
-        return shown is not None and shown.run_id == run.run_id
 
     async def _place(self, report: Report) -> None:
         """Tickets fold by the verdict that is shown, and never on a caller's word."""

@@ -3,6 +3,7 @@
 import asyncio
 import os
 import stat
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, replace
@@ -39,6 +40,7 @@ class FilesSource(LogSource):
         if not settings.root.is_dir():
             raise ValueError(f"the folder {settings.root} does not exist")
         self._settings = settings
+        self._listed: tuple[object, list[str]] = None, []
         try:
             self._hosts = self._list_hosts()
         except UpstreamError as error:
@@ -72,8 +74,14 @@ class FilesSource(LogSource):
         return list_logs(folder, host, self._settings.timezone, _read_on_thread)
 
     def _list_hosts(self) -> list[str]:
+        """Each ticket asks twice, and a site has thousands. A coarse clock can hide a change, for a second at most."""
         try:
-            return [entry.name for entry in entries_of(self._settings.root) if entry.is_dir()]
+            status, (listed_at, hosts) = self._settings.root.stat(), self._listed
+            version = status.st_mtime_ns, status.st_ctime_ns, status.st_nlink, int(time.monotonic())
+            if version != listed_at:
+                hosts = [entry.name for entry in entries_of(self._settings.root) if entry.is_dir()]
+                self._listed = version, hosts
+            return hosts
         except OSError as error:
             raise UpstreamError("unreachable", f"Cannot list {self._settings.root}: {error.strerror}.") from None
 

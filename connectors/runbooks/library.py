@@ -31,6 +31,7 @@ class RunbookLibrary:
         self._embeddings = Embeddings(model if isinstance(model, Path) else None) if model else None
         self._site = Folder(settings.folder) if settings.folder else None
         self._shipped = Folder(Path(__file__).with_name(_SHIPPED), f"{_SHIPPED}/")
+        self._shipped_pages: list[Page] = []
         self._articles = Articles(articles) if articles else None
         self._reading = threading.Lock()
 
@@ -40,7 +41,7 @@ class RunbookLibrary:
         matches = []
         if pages := await self._site_pages():
             matches = await self._best(pages, query_of_report(report, finding), fitting_incident)
-        shipped = {page.runbook.path: page.runbook for page in await self._pages_in(self._shipped)}
+        shipped = {page.runbook.path: page.runbook for page in await self._general_pages()}
         if general := shipped.get(f"{_SHIPPED}/{situation_of(report, finding) or finding.error_class}.md"):
             matches.append(quote(general, 0))
         return matches[:_MOST_MATCHES]
@@ -48,7 +49,7 @@ class RunbookLibrary:
     async def search(self, words: str) -> list[RunbookMatch]:
         query = query_of_words(words)
         matches = await self._best(await self._site_pages(), query, fitting_words)
-        shipped = await self._pages_in(self._shipped)
+        shipped = await self._general_pages()
         return [*matches, *await asyncio.to_thread(_matches, shipped, query, fitting_words, {})][:_MOST_MATCHES]
 
     async def log_hints(self, names: Sequence[str]) -> LogHints:
@@ -66,6 +67,10 @@ class RunbookLibrary:
 
     async def _site_pages(self) -> list[Page]:
         return [*await self._pages_in(self._site), *(await self._articles.pages() if self._articles else ())]
+
+    async def _general_pages(self) -> list[Page]:
+        self._shipped_pages = self._shipped_pages or await self._pages_in(self._shipped)
+        return self._shipped_pages
 
     async def _pages_in(self, folder: Folder | None) -> list[Page]:
         def read(folder: Folder) -> list[Page]:

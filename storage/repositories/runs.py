@@ -21,6 +21,7 @@ from storage.repositories.truths import truth_of
 Origin = Literal["command", "poll", "webhook", "retriage", "reopened", "second_look", "hint", "api"]
 Status = Literal["running", "success", "partial", "failed"]
 _NEEDS_APPROVAL = Ruling("approve", "")
+_IS_SHOWN = "SELECT 1 FROM incidents WHERE incident_number = :number AND shown_run_id = :id"
 
 
 @dataclass(frozen=True)
@@ -82,6 +83,9 @@ class Runs(Repository):
         )
         rows = await self._db.rows(sql, number=incident_number)
         return run_of(rows[0]) if rows else None
+
+    async def is_shown(self, run: Run) -> bool:
+        return bool(await self._db.rows(_IS_SHOWN, number=run.incident_number, id=run.run_id))
 
     async def unfinished(self) -> dict[str, int]:
         """Each one's id and priority."""
@@ -152,8 +156,7 @@ class Runs(Repository):
     def save_progress(self, query: Query, run_id: str, report: Report) -> None:
         sql = "UPDATE runs SET report = :report WHERE run_id = :id AND status = 'running'"
         query(sql, id=run_id, report=report.model_dump_json())
-        sql = "SELECT 1 FROM incidents WHERE incident_number = :number AND shown_run_id = :id"
-        if query(sql, number=report.incident.number, id=run_id):
+        if query(_IS_SHOWN, number=report.incident.number, id=run_id):
             redraw_card(query, report.incident.number, is_progress=True)
 
     @transactional

@@ -35,7 +35,7 @@ async def collector():
 
 def spans_in(bodies):
     resources = [each for body in bodies for each in ExportTraceServiceRequest.FromString(body).resource_spans]
-    return {span.name: span for each in resources for scope in each.scope_spans for span in scope.spans}
+    return [span for each in resources for scope in each.scope_spans for span in scope.spans]
 
 
 async def scrape(world, token=TOKEN):
@@ -73,10 +73,10 @@ async def test_a_run_gives_one_trace_and_its_metrics_even_when_the_log_is_quiet(
     world.process.terminate()
     await world.process.wait()
     spans = spans_in(bodies)
-    names = {span.span_id: name for name, span in spans.items()}
-    parents = {name: names.get(span.parent_span_id) for name, span in spans.items()}
-    [model] = [name for name in spans if name.startswith("model claude")]
-    assert len({span.trace_id for span in spans.values()}) == 1
+    names = {span.span_id: span.name for span in spans}
+    parents = {span.name: names.get(span.parent_span_id) for span in spans}
+    [model] = [name for name in parents if name.startswith("model claude")]
+    assert len({span.trace_id for span in spans}) == 1
     assert [name for name, parent in parents.items() if parent is None] == ["run"]
     assert {parents[f"agent {name}"] for name in ("reader", "extractor", "classifier", "investigator")} == {"run"}
     assert (parents["source files"], parents[model]) == ("agent extractor", "agent investigator")
