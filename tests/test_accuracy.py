@@ -15,6 +15,7 @@ SOLVED = {
     "batch": 0.9,
     "batch-more": 0.75,
     "mixed": 0.85,
+    "mixed-more": 0.8,
     "spark": 0.85,
     "spark-more": 0.9,
     "lineage": 0.85,

@@ -71,6 +71,7 @@ def _candidate(difference: Difference, comparison: Comparison, focus: Focus, cat
         rerun=difference.rerun,
         next_steps=tuple(NextStep(text=step) for step in difference.next_steps),
     )
+    is_explained = difference.kind == "failed" and comparison.reader == "logs" and difference.error_class != "unknown"
     is_loud = difference.kind in ("failed", "new_line")
     candidate = Candidate(
         "difference",
@@ -78,10 +79,10 @@ def _candidate(difference: Difference, comparison: Comparison, focus: Focus, cat
         difference.strength,
         dict(_features(difference, comparison, focus)),
         began=difference.at,
-        tells_more=not is_loud,
+        tells_more=not is_loud or is_explained,
         says_only_where=_yields_to_an_error(difference, comparison),
     )
-    matches = read_record(difference.tonight.text, catalogue).matches if is_loud else ()
+    matches = read_record(difference.tonight.text, catalogue).matches if is_loud and not is_explained else ()
     match = next((each for each in matches if each.signature.error_class != "unknown"), None)
     return _with_reason(candidate, difference, match) if match else candidate
 

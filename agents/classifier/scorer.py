@@ -99,7 +99,9 @@ def _merged(one: Candidate, other: Candidate) -> Candidate:
 def _explanation(lead: Candidate, witness: Candidate) -> str:
     """An error's signature says nothing of what changed before it, or of where the job stands."""
     adds = witness.kind == "difference" and lead.kind == "signature" and _bears_on(witness, lead)
-    return f"{lead.finding.explanation} {witness.finding.explanation}" if adds else lead.finding.explanation
+    told = [lead.finding.explanation, *[witness.finding.explanation] * adds]
+    is_earlier = lead.began and witness.began and lead.began - witness.began > _SAME_EPISODE
+    return " ".join(reversed(told) if is_earlier else told)
 
 
 def _bears_on(witness: Candidate, lead: Candidate) -> bool:

@@ -103,34 +103,6 @@ def _measures(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
         )
 
 
-def repeated_input(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
-    """Counts that never came out the same twice are all exactly the last run's, so it was given nothing new."""
-    earlier = {key: [each.measures[key].value for each in good if key in each.measures] for key in run.measures}
-    varying = [
-        key
-        for key, values in earlier.items()
-        if run.measures[key].kind == "volume"
-        and len(good) == len(values) == len(set(values)) > 2
-        and min(values) >= 100
-    ]
-    if varying and all(run.measures[key].value == earlier[key][-1] for key in varying):
-        measure, values = run.measures[varying[0]], {run.measures[key].value for key in varying}
-        yield Difference(
-            kind="repeated",
-            subject="input",
-            label=f"{run.job} read the same input as the run before",
-            summary=f"Its counts, such as {number(measure.value)}, equal the last run's. Before, they always differed.",
-            tonight=measure.proof.record,
-            before=good[-1].measures[varying[0]].proof.record,
-            at=as_datetime(measure.proof.time),
-            strength=0.9 if len(values) > 1 else 0.65,
-            accounts_for=("missing", "duplicated", "wrong"),
-            error_class="data",
-            next_steps=(f"Check that a new input arrived, and which date {run.job} was run for.",),
-            rerun="will_fail",
-        )
-
-
 def _steps(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
     for key, step in run.steps.items():
         earlier = [each.steps[key] for each in good if key in each.steps]

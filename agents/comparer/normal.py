@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 _DAY = 86_400
 _SAME_HOUR = 1_500
-_JITTER = 1.25
+_JITTER = 1.2
 _ALIKE = 1.4
 _SCATTERED = 8
 """Values that span more than this ratio have no level to leave."""

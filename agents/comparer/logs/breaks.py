@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from itertools import takewhile
+from operator import eq
 
 from agents.common.focus import Focus
 from agents.common.wording import counted
@@ -11,8 +13,11 @@ from agents.comparer.logs.reading import plain, quoted
 from agents.comparer.runs import as_datetime
 from agents.comparer.wording import clock, duration
 from agents.models import Difference, ErrorClass
+from agents.redaction.masking import redact
 from agents.signatures.deepest import deepest_error
 
+_SHORT_STATEMENT = 80
+_WORDS_BEFORE = 4
 _LONGEST_USUAL_WAIT = 60
 _WAITS_FOR: dict[ErrorClass, str] = {
     "db_lock": r"lock|insert|updat|delet|merg|upsert|commit|truncat|writ|table|swap|\bsql|\bdb\b",
@@ -115,11 +120,17 @@ def unusual(job: str, log: Log, at: int, new_lines: Sequence[int], strength: flo
 
 
 def changed_sql(job: str, log: Log, at: int) -> Difference:
+    """A long statement is quoted from just before where it parts from the likest other line."""
+    words = redact(log.message(at)).split()
+    others = (line.message.split() for character, line in log.lines.items() if character != log.text[at])
+    shared = max((sum(takewhile(bool, map(eq, words, other))) for other in others), default=0)
+    start = max(0, shared - _WORDS_BEFORE) if len(log.message(at)) > _SHORT_STATEMENT else 0
+    part = "… " * bool(start) + " ".join(words[start:])
     return Difference(
         kind="setting",
         subject="SQL",
-        label=f"{job} ran changed SQL: {plain(log.message(at))}",
-        summary=f"No good run's SQL had {quoted(log.message(at))}.",
+        label=f"{job} ran changed SQL: {plain(part)}",
+        summary=f"No good run's SQL had {quoted(part)}.",
         tonight=log.proof(at).record,
         at=as_datetime(log.time(at)),
         strength=0.85,

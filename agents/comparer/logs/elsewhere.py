@@ -9,6 +9,7 @@ from agents.comparer.logs.events import EVENTS, Event
 from agents.comparer.logs.fields import alarm_in
 from agents.comparer.logs.log import Log
 from agents.comparer.logs.reading import quoted
+from agents.comparer.runs import as_datetime
 from agents.comparer.wording import day_and_clock
 from agents.models import Comparison, Difference, DifferenceKind
 from agents.redaction.masking import redact
@@ -57,17 +58,18 @@ class _Around(NamedTuple):
                 since = started - 1 if event.is_during else self.since - _DAY * (difference.kind == "ran_twice")
                 until = at + (_DAY if event.is_during and difference.kind == "stopped" else _MOMENT)
                 for log, line in self._news(event.words, since, until):
-                    if self._bears_on_the_job(event, log, line):
+                    if self._bears_on(difference, event, log, line):
                         return self._caused_by(difference, event, log, line)
         if difference.kind == "stopped":
             return self._with_proof(difference, self._news("", at - 1, at + _SOON_AFTER, is_loud=True))
         return self._with_supplier(difference, at) if difference.kind == "measure" else difference
 
-    def _bears_on_the_job(self, event: Event, log: Log, line: int) -> bool:
+    def _bears_on(self, difference: Difference, event: Event, log: Log, line: int) -> bool:
         if event.needs == "same_host":
             return log.host == self.comparison.host
         names = set(re.findall(r"[a-z]\w*[_.]\w+", log.message(line).lower()))
-        return event.needs != "shared_name" or not names.isdisjoint(self.comparison.mentions)
+        ours = re.findall(r"[a-z]\w*", difference.tonight.text.lower()) if difference.kind == "failed" else ()
+        return event.needs != "shared_name" or not names.isdisjoint(ours or self.comparison.mentions)
 
     def _caused_by(self, difference: Difference, event: Event, log: Log, line: int) -> Difference:
         said = re.sub(r"\s*\|\s*", " ", redact(log.message(line)))
@@ -78,6 +80,8 @@ class _Around(NamedTuple):
             "related": (log.proof(line).record, *difference.related),
             "error_class": event.error_class,
         }
+        if difference.kind == "failed":
+            update |= {"summary": told, "at": as_datetime(log.time(line))}
         if event.label:
             update |= {
                 "label": event.label.format(**names),
@@ -93,6 +97,7 @@ class _Around(NamedTuple):
         """Another host that had just handled the same file, or the same odd number, supplied it."""
         text, size = difference.tonight.text, dict(difference.values).get("tonight", "").replace(",", "")
         names = [*map(re.escape, _FILE.findall(text)), *[rf"(?<![\w.:]){size}(?![\w.:])"] * (len(size) > 3)]
+        names += [rf"(?<![\w.:]){size} {re.escape(difference.subject)}"] * (f"{size} {difference.subject}" in text)
         lines = self._lines("|".join(names), self.since, at + 1) if names else iter(())
         found = [(log, line) for log, line in lines if log.host != self.comparison.host]
         if not found:
@@ -100,7 +105,7 @@ class _Around(NamedTuple):
         said = {line: line[0].message(line[1]) for line in found}
         found.sort(key=lambda line: (-alarm_in(said[line]), not re.search(rf"\b{size}\b", said[line])))
         host = found[0][0].host
-        steps = (f"Check the file on {host}, and have it supplied again whole.", *difference.next_steps[1:])
+        steps = (f"Check the input on {host}, and have it supplied again whole.", *difference.next_steps[1:])
         update = {"culprit": host, "summary": f"{difference.summary} That came from {host}.", "next_steps": steps}
         return self._with_proof(difference.model_copy(update=update), iter(found))
 

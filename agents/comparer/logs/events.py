@@ -71,6 +71,18 @@ EVENTS = (
         needs="shared_name",
     ),
     Event(
+        r"\brevoke\b|\balter (?:role|user)\b",
+        {"failed": "denied|privilege|permission|password|authenticat|log ?in"},
+        "auth",
+        needs="shared_name",
+    ),
+    Event(
+        r"\balter table\b|\bdrop (?:table|view|column)\b|\brename\b",
+        {"failed": "column|table|relation|view"},
+        "data",
+        needs="shared_name",
+    ),
+    Event(
         r"Query_time:|duration: [\d.]+ ms +(?:statement|execute)|slow query|full (?:table )?scan",
         {"slow": "", "stopped": ""},
         "config",

@@ -68,7 +68,8 @@ _NONE_OF_THEM = re.compile(
     r"(?i)\b(?:0|no|zero|without) (?:errors?|fail\w*|warn\w*)|\w*(?:err|fail|warn)\w*\W{1,3}(?:0+|false)\b"
 )
 _SQL = re.compile(
-    r"(?i)(?:where|and|or|on|having|when|select|from|(?:left|inner|right|full) join|join|group by)\s.*[\w)'],?$"
+    r"(?i)(?:where|and|or|on|having|when|select|from|(?:left|inner|right|full) join|join|group by)\s.*[\w)'][,;]?$"
+    r"|(?:insert into|update|delete from|merge into|with)\s.*\b(?:select|where)\b"
 )
 
 
@@ -110,7 +111,7 @@ def tells_settings(message: str) -> bool:
 
 
 def is_sql(raw: bytes) -> bool:
-    """A line from the middle of a statement, which has no stamp."""
+    """A line of a statement, which has no stamp."""
     return _SQL.match(raw.strip().decode(errors="replace")) is not None
 
 

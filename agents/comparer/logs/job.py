@@ -8,7 +8,8 @@ from agents.common.complaints import OF_OUTPUT
 from agents.common.focus import Focus
 from agents.common.host_names import possible_names
 from agents.common.wording import counted
-from agents.comparer.differences import compare, repeated_input
+from agents.comparer.counts import lost_on_the_way, repeated_input
+from agents.comparer.differences import compare
 from agents.comparer.logs.endings import Endings
 from agents.comparer.logs.log import NOISE, Log
 from agents.comparer.logs.reading import RunReading, with_rewordings
@@ -111,7 +112,9 @@ class JobLog:
             run, before = reading.run(tonight, ending), [reading.run(span) for span in good]
             told = Tonight(log, text, tonight, good, run, reading.numbers, shown_by, self._anchor, self._focus)
             twice = [*self._second_run(tonight, run, endings)] or self._repeated(run, before)
-            differences = told.differences([*twice, *compare(run, _before_the_trouble(run, before, self.schedule))])
+            differences = told.differences(
+                [*twice, *lost_on_the_way(run, before), *compare(run, _before_the_trouble(run, before, self.schedule))]
+            )
             compared = _compared(run, before)
         return Comparison(
             job=self.job,

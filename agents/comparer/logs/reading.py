@@ -48,7 +48,7 @@ def _is_reworded(log: Log, old: str, new: str) -> bool:
 
 def plain(message: str, job: str = "") -> str:
     """Masked, short enough for a card, and without the job's name, which the card has."""
-    name = re.escape(job)
+    name = re.escape(job) or "(?!)"
     text = (
         re.sub(rf"^{name}(?:\.\w+)?: |\b(?:job|name|app)={name} ?|\bmsg=", "", redact(message))
         .replace('"', "'")

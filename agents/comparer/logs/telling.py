@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
+from agents.common.complaints import OF_OUTPUT
 from agents.common.focus import Focus
 from agents.comparer.differences import EVERY_COMPLAINT
 from agents.comparer.logs.breaks import changed_sql, failed, left_out, stopped, unusual
@@ -16,6 +17,7 @@ from agents.comparer.logs.splitting import Span, last_line
 from agents.comparer.runs import Measure, Run, RunStep, Setting
 from agents.models import Difference
 from agents.redaction.masking import redact
+from agents.signatures.alarm import level_of
 
 _MOST = 8
 _TELLING = 0.6
@@ -103,7 +105,8 @@ class Tonight:
         return next((at for at in self._new_lines if alarm_in(self.log.proof(at).text) >= LOUD), self.span[1])
 
     def _is_sql(self, at: int) -> bool:
-        return is_sql(self.log.raw(at)) and not alarm_in(self.log.record(at).text[:200])
+        """An error's own words can read like SQL."""
+        return is_sql(self.log.raw(at)) and level_of(self.log.record(at).text) not in ("WARN", "ERROR", "FATAL")
 
     def _told(self, difference: Difference) -> Iterator[Difference]:
         job, at = self.run.job, int(max(self._line_of(difference), self.span[0]))
@@ -201,7 +204,7 @@ class Tonight:
 
     def _new(self, others: Sequence[Difference]) -> Iterator[Placed]:
         """A new line in a run that ended well matters only if something else went differently."""
-        if not self._new_lines:
+        if all(map(self._is_sql, self._new_lines)):
             return
         is_cut_short = any(each.kind == "missing_line" and each.strength >= _TELLING for each in others)
         is_off = any(each.kind == "measure" and each.strength >= _TELLING for each in others)
@@ -237,8 +240,12 @@ class Tonight:
         is_unseen = "wrong" in self.focus.complaints or (
             not self._volumes and self.focus.complaints - {"failed", "slow"}
         )
-        update = {"strength": 0.65 if is_unseen else _HARMLESS}
-        return [(at, each.model_copy(update=update) if each.kind == "setting" else each) for at, each in placed]
+
+        def alone(change: Difference) -> Difference:
+            may_harm = is_unseen or (change.subject == "SQL" and self.focus.complaints & OF_OUTPUT)
+            return change.model_copy(update={"strength": 0.65 if may_harm else _HARMLESS})
+
+        return [(at, alone(each) if each.kind == "setting" else each) for at, each in placed]
 
 
 def _differ_in_a_word(one: Sequence[str], other: Sequence[str]) -> bool:

@@ -214,3 +214,16 @@ async def test_a_good_ending_does_not_cover_an_error_that_the_job_logged_later_e
         "messages": at(-2, "ERROR stock_sync: could not write: No space left on device"),
     }
     assert (await found(logs, FAILED)).error_class == "disk"
+
+
+async def test_rows_lost_between_two_counts_show_though_both_are_in_range():
+    tonight = [*steps(44_000)[:4], (1, "kept 39000 rows"), steps()[-1]]
+    finding = await found(nights(tonight), LOW)
+    assert (finding.error_class, "kept 39000 rows" in finding.label) == ("data", True)
+
+
+async def test_a_denial_names_the_revoke_since_the_last_good_run_and_who_ran_it():
+    tonight = [*steps()[:4], (1, "ERROR:  permission denied for table stock_levels"), (0, "giving up, rc=1")]
+    revoke = server(400, "[71] dba@shop LOG:  statement: REVOKE INSERT ON stock_levels FROM loader")
+    finding = await found(nights(tonight), FAILED, db_07=revoke)
+    assert (finding.error_class, "dba@shop LOG: statement: REVOKE" in finding.explanation[:200]) == ("auth", True)
