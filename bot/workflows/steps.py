@@ -8,6 +8,7 @@ from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 from agents.advisers.folding import Profile, belongs_with
+from agents.advisers.storms import STORM_LASTS, placements
 from agents.models import AgentStep, Report
 from agents.pipeline import Pipeline
 from agents.ports import Progress
@@ -17,7 +18,6 @@ from bot.dispatch.dispatcher import in_background
 from bot.observability.logs import run_context
 from bot.observability.run_record import log_end, log_start
 from bot.workflows.announcing import Announcing, has_new_evidence
-from bot.workflows.storms import place_tickets
 from storage.drivers.database import StorageError
 from storage.repositories.runs import Announcement, Remark, Run
 from storage.store import Board, Ledgers, Runs, Truths
@@ -92,7 +92,7 @@ class TriageSteps:
         lead = await self.runs.shown(entry.under) if entry and entry.placement == "folded" else None
         if lead and not belongs_with(profile, Profile.of(lead.report)):
             await self.board.hold_again(number)
-        await place_tickets(self.board)
+        await self.board.place_held(placements, STORM_LASTS)  # Digests can wait for the next tick.
 
     @asynccontextmanager
     async def _progress(self, run: Run) -> AsyncIterator[Progress]:
