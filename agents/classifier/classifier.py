@@ -1,6 +1,7 @@
 """Decides the verdict: each kind of evidence offers candidates, and the scorer ranks them. It needs no model."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from agents.classifier.candidates import Candidate
 from agents.classifier.chains import chain_of
@@ -23,6 +24,9 @@ _MOST_SUSPECTS = 5
 
 def classify(evidence: Evidence, focus: Focus, site_files: SiteFiles = ()) -> Finding:
     catalogue = load_catalogue(site_files)
+    # A ticket that names only a job was raised for the host that runs it.
+    runners = (each.host for each in evidence.comparisons if each.is_named and each.reader == "logs")
+    focus = replace(focus, reporter=focus.reporter or next(runners, ""))
     records = [(pattern, read_record(pattern.text, catalogue)) for pattern in evidence.patterns]
     unexplained = unexplained_error(records)
     ranked = rank(

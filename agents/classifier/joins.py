@@ -17,7 +17,8 @@ from agents.signatures.catalogue import Catalogue, SiteFiles, load_catalogue
 from agents.signatures.reading import read_record
 from agents.signatures.schema import Who
 
-_LOOKS_BACK = timedelta(hours=12)
+_LOOKS_BACK = timedelta(hours=26)
+"""Far enough to see last night's sessions end, and so to know that endings are logged."""
 _MOST_SECONDS = 8
 
 

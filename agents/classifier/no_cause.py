@@ -72,7 +72,7 @@ def _nothing_read(evidence: Evidence) -> Candidate:
 
 
 def _calm(records: Records, runs: Sequence[Comparison], focus: Focus) -> Candidate:
-    endings = [_cited(each.last_record) for each in runs] + [
+    endings = [_cited(each.last_record) for each in runs if each.ending == "succeeded"] + [
         Citation(record=record, quote=quote(record.text, reading.milestone.text))
         for record, reading in records
         if reading.milestone and reading.marks("succeeded")

@@ -67,6 +67,8 @@ def _agree(one: Candidate, other: Candidate) -> bool:
         return False
     ours, theirs = one.finding.culprit, other.finding.culprit
     is_same_place = not (ours and theirs) or same_host(ours, theirs)
+    if other.kind == "anomaly" and one.score < STRONG and not ours:
+        return False  # Among many services, some vague error is always being logged somewhere.
     if one.error_class == other.error_class:
         return is_same_place or other.kind == "difference"
     if other.kind == "difference" and other.tells_more and _explains(other, one):
@@ -78,9 +80,10 @@ def _agree(one: Candidate, other: Candidate) -> bool:
 
 
 def _merged(one: Candidate, other: Candidate) -> Candidate:
-    """A signature has the better words for an error, and a difference for what raised none."""
+    """A sure signature has the better words for an error, and a difference for what raised none."""
     is_plainer = other.kind == "difference" and not other.says_only_where and other.score > one.score
-    lead, witness = (other, one) if is_plainer else (one, other)
+    is_surer = other.kind == "anomaly" and one.score < min(other.score, STRONG)
+    lead, witness = (other, one) if is_plainer or is_surer else (one, other)
     score = supported(max(one.score, other.score), min(one.score, other.score) * (one.kind != other.kind))
     # What another host logged after a run had gone wrong is the harm, and does not show where the fix is needed.
     is_later = lead.began and witness.began and witness.began - lead.began > _CLOCKS_DIFFER
@@ -127,6 +130,9 @@ def _among(candidate: Candidate, everyone: Sequence[Candidate]) -> Candidate:
         return candidate.having(Feature.BESIDE_PROOF) if is_aside else candidate
     if any(_explains(each, candidate) for each in others if each.score >= STRONG or each.kind == "anomaly"):
         return candidate.having(Feature.CONSEQUENCE)
+    is_guess = Feature.BY_WORDING in candidate.features and not candidate.witnesses
+    if is_guess and any(each.kind == "anomaly" and each.score >= weights.WEAKEST for each in others):
+        return candidate.having(Feature.BESIDE_MEASURES)
     began, later = candidate.began, [each.began for each in others if each.score >= STRONG and each.began]
     is_first = began and later and all(_CLOCKS_DIFFER < time - began < _SAME_EPISODE for time in later)
     return candidate.having(Feature.FIRST_FAULT) if is_first and candidate.score >= STRONG else candidate

@@ -56,6 +56,7 @@ class Feature(Enum):
     CONSEQUENCE = Weight("another candidate explains it", factor=0.6)
     FIRST_FAULT = Weight("the other strong candidates began after it", factor=1.08)
     BESIDE_PROOF = Weight("an anomaly that cannot account for a clear line is likely a coincidence", factor=0.7)
+    BESIDE_MEASURES = Weight("a guess from wording, while metrics or traces point elsewhere", factor=0.7)
     CLOSE_RIVAL = Weight("another candidate scores nearly as well", doubt="The evidence also points to: {}.")
     STRONG_RIVAL = Weight("and that one is strong itself", cap=MEDIUM_CAP)
 

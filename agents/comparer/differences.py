@@ -28,7 +28,7 @@ def _settings(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
         earlier = [each.settings[key] for each in good if key in each.settings]
         values = [each.value for each in earlier]
         # What changes every night, or from one weekday to another, is no setting.
-        if values and setting.value not in values and len(set(values[-3:])) == 1 and len(set(values)) <= 2:
+        if 2 * len(values) >= len(good) > 0 and setting.value not in values and len(set(values[-3:])) == 1 and len(set(values)) <= 2:
             yield changed_setting(run, setting, earlier[-1], 0.9 if len(values) > 1 else 0.5)
 
 

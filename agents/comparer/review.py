@@ -23,12 +23,20 @@ def in_light_of(comparisons: Sequence[Comparison], evidence: Evidence) -> Eviden
     # A platform's word that the run failed outranks whatever its logs say.
     if endings and not any(outcome.run for outcome in evidence.outcomes):
         ending = "failed" if "failed" in endings else "succeeded" if endings == {"succeeded"} else "unknown"
+    elif ending == "succeeded" and any(_is_anothers(each, ours) for each in evidence.patterns if each.id == evidence.ending_id):
+        ending = "unknown"
     if ending == "succeeded" and any(_came_after(record, each) for record in evidence.patterns for each in ours):
         ending = "unknown"
     others = {(each.host, log) for each in comparisons if not each.is_named for log in each.logs}
     patterns = [_reviewed(each, ours, others, ending == "succeeded") for each in evidence.patterns]
     kept = tuple(each for each in comparisons if each.is_named or each.differences)
     return evidence.model_copy(update={"comparisons": kept, "job_ending": ending, "patterns": tuple(patterns)})
+
+
+def _is_anothers(record: LogPattern, ours: Sequence[Comparison]) -> bool:
+    """An ending in another log is this job's only if it names the job."""
+    said = f"{record.path} {record.text}".lower()
+    return not any(each.job.lower() in said or log_of(record.path) in each.logs for each in ours)
 
 
 def _came_after(record: LogPattern, run: Comparison) -> bool:

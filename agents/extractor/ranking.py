@@ -85,6 +85,7 @@ def rank(table: PatternTable, periods: Periods, focus: Focus, site_files: SiteFi
         patterns=patterns,
         references=tuple(dict.fromkeys((host, found) for host, text in texts for found in references_in(text))),
         job_ending="unknown" if end is None else "succeeded" if end.marks("succeeded") else "failed",
+        ending_id=end.pattern_id if end else "",
         usual_ids=frozenset(each.shown.pattern_id for each in candidates if each.novelty == "usual"),
     )
 

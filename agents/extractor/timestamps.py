@@ -1,7 +1,7 @@
 """Finds the stamp of a log line, and turns it into seconds since the epoch."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime, timedelta, timezone, tzinfo
 from functools import cached_property
 from itertools import chain
@@ -44,6 +44,13 @@ _TIME_KEY = rb"(?:@?timestamp|@?time(?:Millis|Generated|_local)?|ts|asctime|date
 _KEYED = re.compile(rb"""(?i)(?:[{,]\s*"%b" ?:|(?:^|\s|<msg )"?%b"? ?[=:]) *["']?""" % (_TIME_KEY, _TIME_KEY))
 _JSON_KEYED = re.compile(rb"""[{,]\s*"(?i:%b)" ?: *["']?""" % _TIME_KEY)
 _DECORATION = re.compile(rb"\[[^\]]*\]|\{[^}]*\}|\b(?:TRACE|DEBUG|INFO|WARN(?:ING)?|ERROR|FATAL)\b|\S*\d\S*")
+# A script's own mark, as from `echo "=== load started $(date)"`, and not the period that it is about to read.
+_BANNER = re.compile(
+    rb"(?i)(?:[#=*>~+-]{2,} ?[^=]*?(?<! for)(?<! of)(?<! to)(?<!from)(?<!since)(?<!until)(?<!after)(?<!before)"
+    rb"|(?=\S).*?\b(?:start|begin|finish|done|end|complet|fail)(?:e?d|ing|e|ning)?(?: \S+ at| at| on)?)(?::| -)? +\(?"
+)
+_WITH_A_DAY = 5
+"""So many of the forms, from the first, spell out a date and a time."""
 _WORD = re.compile(rb"[A-Za-z]{2}[\w.-]*")
 _LEAD = 100
 
@@ -53,6 +60,8 @@ class Stamp:
     form: int
     start: int
     end: int
+    is_in_banner: bool = False
+    """The words before it are part of the message."""
 
     @property
     def is_dateless(self) -> bool:
@@ -64,6 +73,8 @@ def find_stamp(line: bytes) -> Stamp | None:
     if not line.startswith((b'{"', b'{ "')):
         for candidate in _CANDIDATE.finditer(line, 0, _LEAD):
             if stamp := _stamp_at(line, candidate.end()):
+                if stamp.form < _WITH_A_DAY and stamp.start and _BANNER.fullmatch(line, 0, stamp.start):
+                    return replace(stamp, is_in_banner=True)
                 if _is_decoration(line[: candidate.start()], stamp):
                     return stamp
                 break

@@ -85,6 +85,8 @@ class Evidence(Value):
     actors: tuple[Actor, ...] = ()
     references: tuple[tuple[str, Reference], ...] = Field(default=(), exclude=True)
     """The work that the logs name, each with the host that named it. It serves the next round, and is not stored."""
+    ending_id: str = Field(default="", exclude=True)
+    """The pattern that gave `job_ending`. It serves the comparer, and is not stored."""
     usual_ids: frozenset[str] = Field(default=frozenset(), exclude=True)
     """Every pattern that was no news, ranked or not. It serves a wider look, and is not stored."""
 

@@ -10,10 +10,10 @@ from agents.extractor.timestamps import find_stamp
 from agents.signatures.alarm import alarm_of, level_of
 
 _LONGEST_LINE = 600
-_LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|LOG|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL)"
+_LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|SUCCESS(?= +\|)|LOG|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL)"
 _PREFIX = re.compile(
-    rf"(?:[\s\]|:,-]+|{_LEVEL}\b(?!=)|\[[^\]]{{0,60}}\]|\{{[\w./]+:\d+\}}|(?:[\w.-]+ )?[\w./-]+\[\d+\]:"
-    r"|[\w$]+(?:\.[\w$]+)+ - |#\d+\]|[\w.:-]+ +\| )*"
+    rf"(?:[\s\]|:,-]+|(?:[\w.-]+(?:\.| | - ))?{_LEVEL}\b(?!=)>?|\[[^\]]{{0,60}}\]|\{{[\w./]+:\d+\}}|(?:[\w.-]+ )?[\w./-]+\[\d+\]:"
+    r"|[\w$]+(?:[.:][\w$<>]+)+ - |#\d+\]|[\w.:-]+ +\| )*"
 )
 _ENVELOPE = re.compile(
     r"(?i)@?(?:ts|t|time(?:stamp)?|date(?:time)?|asctime|level(?:name)?|lvl|severity|pid|tid|thread|host(?:name)?"
@@ -160,6 +160,8 @@ def _message(raw: bytes) -> str:
         with suppress(ValueError, RecursionError):
             return " ".join(_pairs(json.loads(raw)))[:_LONGEST_LINE]
     stamp = find_stamp(raw)
+    if stamp and stamp.is_in_banner:
+        return " ".join((raw[: stamp.start] + raw[stamp.end :])[:_LONGEST_LINE].decode(errors="replace").split())
     is_keyed = stamp and raw[: stamp.start].rstrip(b"\"'").endswith(b"=")
     text = (raw[stamp.end :] if stamp and not is_keyed else raw)[:_LONGEST_LINE].decode(errors="replace")
     if stamp and (prefix := _PREFIX.match(text)):

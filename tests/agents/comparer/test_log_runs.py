@@ -227,3 +227,11 @@ async def test_a_denial_names_the_revoke_since_the_last_good_run_and_who_ran_it(
     revoke = server(400, "[71] dba@shop LOG:  statement: REVOKE INSERT ON stock_levels FROM loader")
     finding = await found(nights(tonight), FAILED, db_07=revoke)
     assert (finding.error_class, "dba@shop LOG: statement: REVOKE" in finding.explanation[:200]) == ("auth", True)
+
+
+async def test_another_jobs_good_ending_does_not_calm_the_log_that_the_ticket_names():
+    logs = {
+        "stock_sync.log": at(-3, "ERROR ORA-01017: invalid username/password; logon denied"),
+        "other.log": at(-20, "INFO job_1445076437777_0005Job Transitioned from COMMITTING to SUCCEEDED"),
+    }
+    assert (await found(logs, "The stock_sync table was not refreshed")).error_class == "auth"
