@@ -25,6 +25,8 @@ class Cast:
     """The headline should name someone, and the logs do not say who."""
     has_left: bool = False
     blamed: str = ""
+    server: str = ""
+    """The host whose log says who took what was needed."""
 
 
 def cast_of(clues: Sequence[Clue], culprit: str | None, evidence: Evidence, catalogue: Catalogue) -> Cast:
@@ -63,7 +65,7 @@ def _add(cast: Cast, who: Who, noun: str, actors: Sequence[Actor]) -> None:
         client = facts.get("client", name)
         client = facts.get("application", name) if client in _LOOPBACK else client
         name += f" ({client})" if client != name else ""
-        cast.headline = who.headline.replace("{who}", name)
+        cast.headline, cast.server = who.headline.replace("{who}", name), first.record.host
     if first.until and (who.headline or who.find == "latest"):
         cast.has_left = bool(who.headline)
         cast.sentences.append(f"{'It' if first.count == 1 else 'They'} had ended by {first.until:%H:%M:%S} UTC.")

@@ -29,6 +29,10 @@ class Candidate:
     """Its class is a guess, so it agrees with whatever says why in the same place."""
     tells_more: bool = False
     """Its explanation is worth adding to that of a signature that agrees."""
+    cause: Citation | None = None
+    """What another log recorded that accounts for it."""
+    who: str = ""
+    """What the joins say of who is behind it."""
     reaches: frozenset[str] | None = None
     """The only places where its effects could show, if that is known."""
     follows: str = ""

@@ -14,6 +14,8 @@ from agents.models import Citation, Comparison, Difference, Evidence, Finding, L
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.reading import Match, read_record
 
+_OF_A_PLATFORM = ("service_down", "disk", "oom", "network")
+
 
 def difference_candidates(evidence: Evidence, focus: Focus, catalogue: Catalogue) -> Iterator[Candidate]:
     for given in evidence.comparisons:
@@ -71,7 +73,7 @@ def _candidate(difference: Difference, comparison: Comparison, focus: Focus, cat
         rerun=difference.rerun,
         next_steps=tuple(NextStep(text=step) for step in difference.next_steps),
     )
-    is_explained = difference.kind == "failed" and comparison.reader == "logs" and difference.error_class != "unknown"
+    is_explained = bool(difference.cause)
     is_loud = difference.kind in ("failed", "new_line")
     candidate = Candidate(
         "difference",
@@ -81,6 +83,7 @@ def _candidate(difference: Difference, comparison: Comparison, focus: Focus, cat
         began=difference.at,
         tells_more=not is_loud or is_explained,
         says_only_where=_yields_to_an_error(difference, comparison),
+        cause=_cited(difference.related[0]) if is_explained else None,
     )
     matches = read_record(difference.tonight.text, catalogue).matches if is_loud and not is_explained else ()
     match = next((each for each in matches if each.signature.error_class != "unknown"), None)
@@ -89,8 +92,10 @@ def _candidate(difference: Difference, comparison: Comparison, focus: Focus, cat
 
 def _yields_to_an_error(difference: Difference, comparison: Comparison) -> bool:
     """In a run that broke off, a known error says why, unless it quotes the very setting that changed."""
-    if comparison.reader != "logs" or comparison.ending == "succeeded" or difference.culprit:
+    if comparison.reader != "logs" or comparison.ending == "succeeded":
         return False
+    if difference.culprit:
+        return difference.kind == "failed" and difference.error_class not in _OF_A_PLATFORM
     errors = " ".join(each.tonight.text for each in comparison.differences if each.kind == "failed")
     names = (difference.subject, *(value.rpartition("→ ")[2] for _, value in difference.values))
     return difference.kind != "setting" or not any(len(name) > 3 and name in errors for name in names)
@@ -103,6 +108,8 @@ def _features(difference: Difference, comparison: Comparison, focus: Focus) -> I
         yield Feature.UNACCOUNTED, ""
     if difference.is_effect:
         yield Feature.EFFECT, ""
+    if difference.is_circumstantial:
+        yield Feature.CIRCUMSTANTIAL, ""
     if not comparison.is_named:
         yield Feature.UNNAMED_JOB, comparison.job
     if comparison.good_runs == 1 and difference.kind != "failed":

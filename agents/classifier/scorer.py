@@ -73,6 +73,8 @@ def _agree(one: Candidate, other: Candidate) -> bool:
         return is_same_place or other.kind == "difference"
     if other.kind == "difference" and other.tells_more and _explains(other, one):
         return False
+    if Feature.DISTANT in one.features:
+        return False
     # A trace shows where requests went wrong, and a signature in that service's own log says why.
     return (
         other.says_only_where and one.score >= STRONG and (other.kind == "difference" or bool(ours and is_same_place))
@@ -90,10 +92,13 @@ def _merged(one: Candidate, other: Candidate) -> Candidate:
     place = None if is_plainer and is_later and witness.kind == "signature" else witness.finding.culprit
     # That the run failed adds nothing to the lines that say why.
     is_idle = witness.kind == "difference" and lead.kind == "signature" and not _bears_on(witness, lead)
-    lead = lead.citing((*(() if is_idle else witness.finding.citations[:1]), *lead.finding.citations), keep=2).saying(
+    proof = () if is_idle else (witness.cause,) if witness.cause else witness.finding.citations[:1]
+    own = None if witness.cause and place else lead.finding.culprit
+    lead = lead.citing((*proof, *lead.finding.citations), keep=2).saying(
         explanation=_explanation(lead, witness),
         chain=_chain(lead, witness),
-        culprit=lead.finding.culprit or (None if lead.is_of_no_host and witness.kind == "difference" else place),
+        culprit=own or (None if lead.is_of_no_host and witness.kind == "difference" and not witness.cause else place),
+        next_steps=witness.finding.next_steps if witness.who else lead.finding.next_steps,
         chart=lead.finding.chart or witness.finding.chart,
     )
     return replace(lead, strength=lead.strength * score / lead.score, witnesses=(*lead.witnesses, witness))
@@ -101,16 +106,18 @@ def _merged(one: Candidate, other: Candidate) -> Candidate:
 
 def _explanation(lead: Candidate, witness: Candidate) -> str:
     """An error's signature says nothing of what changed before it, or of where the job stands."""
+    if witness.who:
+        return f"{witness.who} {lead.finding.explanation}"
     adds = witness.kind == "difference" and lead.kind == "signature" and _bears_on(witness, lead)
     told = [lead.finding.explanation, *[witness.finding.explanation] * adds]
-    is_earlier = lead.began and witness.began and lead.began - witness.began > _SAME_EPISODE
+    is_earlier = witness.cause or (lead.began and witness.began and lead.began - witness.began > _SAME_EPISODE)
     return " ".join(reversed(told) if is_earlier else told)
 
 
 def _bears_on(witness: Candidate, lead: Candidate) -> bool:
     """A count that is off can exhaust something, but has nothing to do with a missing jar or a password."""
     is_aside = witness.error_class == "data" and lead.error_class in ("config", "auth", "network", "service_down")
-    return witness.tells_more and not is_aside
+    return witness.tells_more and (witness.cause is not None or not is_aside)
 
 
 def _chain(lead: Candidate, witness: Candidate) -> tuple[Link, ...]:

@@ -34,6 +34,8 @@ def told(
     if hop := hop_between(cast.blamed, clues):
         culprit, at_fault = hop, [hop]
         cast.sentences.append(f"Both ends saw it, so look at {hop}, which is between them.")
+    elif cast.server and signature.remote and not at_fault:
+        culprit, at_fault = cast.server, [cast.server]
     naming = naming.on(culprit)
     label = naming.label
     if cast.headline:
@@ -72,7 +74,8 @@ def told(
     if start and (stop or start.stop in clues):
         features.append(Feature.FAILED_START if stop else Feature.STAYED_DOWN)
     is_of_no_host = len(at_fault) > 1 or (not at_fault and is_anywhere(naming))
-    return Candidate("signature", finding, 0, dict.fromkeys(features, ""), is_of_no_host=is_of_no_host)
+    who = " ".join(cast.sentences)
+    return Candidate("signature", finding, 0, dict.fromkeys(features, ""), is_of_no_host=is_of_no_host, who=who)
 
 
 def _spread(best: Clue, at_fault: Sequence[str]) -> Iterator[str]:

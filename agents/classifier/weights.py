@@ -100,6 +100,11 @@ class Feature(Enum):
     EFFECT = Weight(
         "it shows the harm", factor=0.6, cap=MEDIUM_CAP, doubt="This shows what went differently, and not why."
     )
+    CIRCUMSTANTIAL = Weight(
+        "a change at the right time",
+        cap=MEDIUM_CAP,
+        doubt="The change came at the right time, but may be a coincidence.",
+    )
     UNNAMED_JOB = Weight(
         "nothing ties the job to the ticket",
         factor=0.55,

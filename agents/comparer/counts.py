@@ -3,7 +3,8 @@
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from agents.comparer.runs import Run, as_datetime
+from agents.comparer.differences import shown
+from agents.comparer.runs import Proof, Run, as_datetime
 from agents.comparer.wording import number
 from agents.models import Difference
 
@@ -50,22 +51,35 @@ def lost_on_the_way(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
 
 
 def repeated_input(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
-    """Counts that never came out the same twice are all exactly the last run's, so it was given nothing new."""
-    earlier = _varying(run, good)
-    varying = list(earlier)
-    if varying and all(run.measures[key].value == earlier[key][-1] for key in varying):
-        measure, values = run.measures[varying[0]], {run.measures[key].value for key in varying}
-        yield Difference(
-            kind="repeated",
-            subject="input",
-            label=f"{run.job} read the same input as the run before",
-            summary=f"Its counts, such as {number(measure.value)}, equal the last run's. Before, they always differed.",
-            tonight=measure.proof.record,
-            before=good[-1].measures[varying[0]].proof.record,
-            at=as_datetime(measure.proof.time),
-            strength=0.9 if len(values) > 1 else 0.65,
-            accounts_for=("missing", "duplicated", "wrong"),
-            error_class="data",
-            next_steps=(f"Check that a new input arrived, and which date {run.job} was run for.",),
-            rerun="will_fail",
-        )
+    """A checksum, a date or the counts, which never came out the same twice, are exactly the last run's."""
+    for key, mark in run.marks.items():
+        marks = [each.marks[key].value for each in good if key in each.marks]
+        if len(good) == len(set(marks)) >= _FEWEST_RUNS and mark.value == marks[-1]:
+            summary = f"Its input is stale: {shown(mark)} is the same as in the last run. Before, it always differed."
+            yield _repeated(run.job, summary, mark.proof, good[-1].marks[key].proof, 0.9)
+            return
+    # What only ever grew has levelled off.
+    earlier = {key: values for key, values in _varying(run, good).items() if values != sorted(values)}
+    if earlier and all(run.measures[key].value == values[-1] for key, values in earlier.items()):
+        key, values = next(iter(earlier)), {run.measures[key].value for key in earlier}
+        count = number(run.measures[key].value)
+        summary = f"Its counts, such as {count}, equal the last run's. Before, they always differed."
+        proofs = run.measures[key].proof, good[-1].measures[key].proof
+        yield _repeated(run.job, summary, *proofs, 0.9 if len(values) > 1 else 0.65)
+
+
+def _repeated(job: str, summary: str, tonight: Proof, before: Proof, strength: float) -> Difference:
+    return Difference(
+        kind="repeated",
+        subject="input",
+        label=f"{job} read the same input as the run before",
+        summary=summary,
+        tonight=tonight.record,
+        before=before.record,
+        at=as_datetime(tonight.time),
+        strength=strength,
+        accounts_for=("missing", "duplicated", "wrong"),
+        error_class="data",
+        next_steps=(f"Check that a new input arrived, and which date {job} was run for.",),
+        rerun="will_fail",
+    )

@@ -28,12 +28,17 @@ def _settings(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
         earlier = [each.settings[key] for each in good if key in each.settings]
         values = [each.value for each in earlier]
         # What changes every night, or from one weekday to another, is no setting.
-        if 2 * len(values) >= len(good) > 0 and setting.value not in values and len(set(values[-3:])) == 1 and len(set(values)) <= 2:
+        if (
+            2 * len(values) >= len(good) > 0
+            and setting.value not in values
+            and len(set(values[-3:])) == 1
+            and len(set(values)) <= 2
+        ):
             yield changed_setting(run, setting, earlier[-1], 0.9 if len(values) > 1 else 0.5)
 
 
 def changed_setting(run: Run, now: Setting, before: Setting, strength: float) -> Difference:
-    old, new = _shown(before), _shown(now)
+    old, new = shown(before), shown(now)
     items, earlier_items = _LIST.split(new), _LIST.split(old)
     lost = [each for each in earlier_items if each not in items]
     label = f"{run.job} ran with {now.name} changed to {new or 'nothing'}"
@@ -59,7 +64,7 @@ def changed_setting(run: Run, now: Setting, before: Setting, strength: float) ->
     )
 
 
-def _shown(setting: Setting) -> str:
+def shown(setting: Setting) -> str:
     """A secret is known by its name or by its line, and seldom by its value alone."""
     if setting.value in setting.proof.text and setting.value not in redact(setting.proof.text):
         return "a masked value"
@@ -92,7 +97,7 @@ def _measures(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
             strength=left.strength,
             accounts_for=("missing", "too_few", "wrong", "failed")
             if is_less
-            else ("duplicated", "slow", "running", "wrong"),
+            else ("duplicated", "slow", "running", "wrong", "failed"),
             error_class="data",
             values=(("tonight", number(measure.value)), ("normally", number(left.usual))),
             next_steps=(

@@ -23,7 +23,9 @@ def in_light_of(comparisons: Sequence[Comparison], evidence: Evidence) -> Eviden
     # A platform's word that the run failed outranks whatever its logs say.
     if endings and not any(outcome.run for outcome in evidence.outcomes):
         ending = "failed" if "failed" in endings else "succeeded" if endings == {"succeeded"} else "unknown"
-    elif ending == "succeeded" and any(_is_anothers(each, ours) for each in evidence.patterns if each.id == evidence.ending_id):
+    elif ending == "succeeded" and any(
+        _is_anothers(each, ours) for each in evidence.patterns if each.id == evidence.ending_id
+    ):
         ending = "unknown"
     if ending == "succeeded" and any(_came_after(record, each) for record in evidence.patterns for each in ours):
         ending = "unknown"

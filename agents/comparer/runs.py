@@ -76,6 +76,8 @@ class Run:
     steps: Mapping[str, RunStep] = field(default_factory=dict)
     measures: Mapping[str, Measure] = field(default_factory=dict)
     settings: Mapping[str, Setting] = field(default_factory=dict)
+    marks: Mapping[str, Setting] = field(default_factory=dict)
+    """The dates and checksums by which one run's input is told from another's."""
 
     @property
     def start(self) -> float | None:

@@ -8,7 +8,7 @@ from statistics import median
 
 from agents.comparer.runs import Proof, Run, as_datetime
 from agents.comparer.wording import clock, day_and_clock, duration
-from agents.models import Difference
+from agents.models import Difference, LogPattern
 
 _DAY = 86_400
 _WEEK = 7 * _DAY
@@ -96,20 +96,24 @@ def not_started(last: Run, schedule: Schedule, due: float) -> Difference:
 
 def ran_twice(first: Run, again: Run, schedule: Schedule) -> Difference:
     times = " and again at ".join(clock(each.start or 0) for each in (first, again))
+    summary = f"It ran at {times} UTC. Before, it ran once, {schedule.rhythm}."
+    return second_run(again.job, summary, again.first.record).model_copy(update={"before": first.first.record})
+
+
+def second_run(job: str, summary: str, proof: LogPattern) -> Difference:
     return Difference(
         kind="ran_twice",
-        subject=again.job,
-        label=f"{again.job} ran twice",
-        summary=f"It ran at {times} UTC. Before, it ran once, {schedule.rhythm}.",
-        tonight=again.first.record,
-        before=first.first.record,
-        at=as_datetime(again.start),
+        subject=job,
+        label=f"{job} ran twice",
+        summary=summary,
+        tonight=proof,
+        at=proof.first_seen,
         strength=0.9,
         accounts_for=("duplicated", "wrong"),
         error_class="config",
         next_steps=(
             "Remove what the second run added.",
-            f"Find what started it: a second entry for {again.job} in a scheduler, or a person.",
+            f"Find what started it: a second entry for {job} in a scheduler, or a person.",
         ),
         rerun="harmful",
     )

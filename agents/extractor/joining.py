@@ -14,7 +14,7 @@ from agents.extractor.templates import twin_id
 from agents.extractor.timestamps import Clock
 from agents.models import Actor, LogPattern
 from agents.redaction.masking import redact
-from agents.signatures.alarm import level_of
+from agents.signatures.alarm import alarm_of
 from agents.signatures.index import folded
 from agents.signatures.schema import Signature, Who
 
@@ -65,7 +65,7 @@ def lines_of_actors(chunks: Sequence[Chunk], periods: Periods, question: Questio
         table.window_lines += chunk.data.count(b"\n") or 1
         for name, line in _lines_in(chunk, periods, question):
             is_ending, lines = _says(kind, kind.closes, line.text), kept[name]
-            if is_ending and level_of(line.text) == "INFO":
+            if is_ending and _is_calm(line.text):
                 an_ending = an_ending or {name: [line]}
             is_whole = is_ending and any(_says(kind, kind.opens, each.text) for each in lines)
             if is_whole and not question.id and line.time <= question.at:
@@ -95,9 +95,10 @@ def actors_in(table: PatternTable, question: Question) -> tuple[Actor, ...]:
         return tuple(_actor([each], 1, question) for each in there[-1:])
     kind = question.kind
     # Where endings are not logged, everyone who ever came would seem to be there still.
-    has_endings = any(_says(kind, kind.closes, it.text) and level_of(it.text) == "INFO" for _, it in lines)
+    has_endings = any(_says(kind, kind.closes, it.text) and _is_calm(it.text) for _, it in lines)
     if is_unsure := bool(there[_FEW:]) and not has_endings:
-        there = [each for each in there if (each.opened or 0) >= question.at - _LATELY]
+        lately = [each for each in there if (each.opened or 0) >= question.at - _LATELY]
+        there = lately if lately[_FEW:] else there
     groups: defaultdict[tuple[str, ...], list[_Life]] = defaultdict(list)
     for life in (each for each in there if each.facts.get("name", "").lower() not in question.ours):
         groups[tuple(life.facts.get(name, "") for name in kind.values if name != "statement")].append(life)
@@ -112,7 +113,7 @@ def _lines_in(chunk: Chunk, periods: Periods, question: Question) -> Iterator[tu
     is_there = all(wanted in ("", given) for wanted, given in zip(question.place, chunk.place, strict=True))
     if not is_there or question.id.encode() not in chunk.data:
         return
-    clock = Clock(chunk.timezone, periods.anchor)
+    clock, time = Clock(chunk.timezone, periods.anchor), None
     for line in clean(chunk.data).split(b"\n"):
         if question.id.encode() in line:
             text = line.decode(errors="replace")
@@ -120,8 +121,13 @@ def _lines_in(chunk: Chunk, periods: Periods, question: Question) -> Iterator[tu
             name = question.kind.pull(question.kind.match, text)
             # An id that is free text may be a secret, which only the words around it give away.
             name = name if name.isdigit() or not name else question.kind.pull(question.kind.match, redact(text))
-            if name and question.id in ("", name) and (time := clock.read(line)) and time >= periods.start:
+            # MariaDB stamps only the first line of each second.
+            if name and question.id in ("", name) and (time := clock.read(line) or time) and time >= periods.start:
                 yield name, _Line(time, chunk.place, text)
+
+
+def _is_calm(text: str) -> bool:
+    return not alarm_of(text)
 
 
 def _says(kind: Signature, expression: str, text: str) -> bool:

@@ -27,7 +27,9 @@ _TRACEBACK = b"Traceback (most recent call last)"
 _WRAPPER = re.compile(
     rb"(?:\]? ?\{[\w./]+:\d+\} [A-Z]+ -| std(?:out|err) [FP]| [\w.-]+ [\w./-]+\[\d+\]:|\]| +\|)?[ \t]?(?:\[[\w-]+\] )?"
 )
-_RELAYED_CONTINUATION = re.compile(rb"\s*(?:%b)|(?:\t|  +)(?![A-Z]{4,8}\b|[\s\[-])|\s+\^" % _CONTINUES)
+_RELAYED_CONTINUATION = re.compile(
+    rb"\s*(?:%b)|(?:\t|  +)(?![A-Z]{4,8}\b|[\s\[-]|\d+ [A-Z][a-zDB ]+\t)|\s+\^" % _CONTINUES
+)
 _DATABASE_DETAIL = re.compile(rb"[ :](?:DETAIL|HINT|CONTEXT|STATEMENT|QUERY|LOCATION):  ")
 _EXCEPTION = re.compile(rb"[\w.$]+(?:Error|Exception|Timeout|Exit|Denied|Found)\b")
 _CONTAINER_JSON = re.compile(rb'\{"log":"')

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agents.extractor import archives
+from agents.extractor.name_dates import dated_by_name
 from agents.extractor.unpacking import is_packed, unpacked
 from agents.extractor.zones import with_zones
 from agents.ports import LogFile, UpstreamError
@@ -46,7 +47,8 @@ async def prepared(
                 gaps += filter(None, [gap])
         if not (waiting := inner):
             break
-    return await with_zones(ready, [ready[index] for index in _newest(ready)], near), gaps
+    zoned = await with_zones(ready, [ready[index] for index in _newest(ready)], near)
+    return await dated_by_name(zoned, near), gaps
 
 
 def _newest(files: Sequence[LogFile]) -> list[int]:

@@ -34,6 +34,8 @@ FORMS = tuple(
         rb"(?<=[IWEF])(?P<year>\d{4})?(?P<month>\d\d)(?P<day>\d\d) " + _TIME,
         rb"(?P<year>\d\d(?:\d\d)?)(?P<month>[01]\d)(?P<day>[0-3]\d)[ T-]"
         rb"(?P<hour>[0-2]\d):?(?P<minute>[0-5]\d):?(?P<second>[0-5]\d)\b",
+        rb"(?P<year>\d\d)(?P<month>[01]\d)(?P<day>[0-3]\d) (?= \d:) " + _TIME,
+        rb"(?P<one>\d\d)[/-](?P<two>\d\d) " + _TIME,
         rb"(?P<epoch>[12]\d{9})(?:\.?(?P<fraction>\d{1,9}))?\b",
         _TIME,
     )
@@ -99,7 +101,7 @@ def _stamp_at(line: bytes, position: int) -> Stamp | None:
 
 def _is_decoration(prefix: bytes, stamp: Stamp) -> bool:
     """Whether what precedes a stamp is a level, a pod's name or the like, and not the start of a sentence."""
-    if prefix.endswith((b"=", b"'", b'"', b"/", b",", b"-", b":")):
+    if prefix.endswith((b"=", b"'", b'"', b"/", b",", b"-", b":")) or prefix.strip() == b"|":
         return False
     words = _WORD.findall(_DECORATION.sub(b"", prefix))
     if "epoch" in FORMS[stamp.form].groupindex or stamp.is_dateless:
@@ -169,6 +171,10 @@ class Clock:
         return min(readings, key=lambda time: (time > self.near + 2 * 86400, abs(time - self.near)), default=None)
 
     def _dates(self, parts: dict[str, bytes]) -> list[tuple[int, int, int]]:
+        this_year = datetime.fromtimestamp(self.near, UTC).year
+        if "one" in parts and "three" not in parts:
+            one, two = int(parts["one"]), int(parts["two"])
+            return [(this_year + shift, *order) for shift in (-1, 0, 1) for order in ((one, two), (two, one))]
         if "one" in parts:
             one, two, three = int(parts["one"]), int(parts["two"]), int(parts["three"])
             year_last = [(_full_year(three), one, two), (_full_year(three), two, one)]
@@ -184,7 +190,6 @@ class Clock:
         month, day = int(name) if name.isdigit() else _MONTHS.index(name) + 1, int(parts["day"])
         if year := parts["year"]:
             return [(_full_year(int(year)) if len(year) == 2 else int(year), month, day)]
-        this_year = datetime.fromtimestamp(self.near, UTC).year
         return [(this_year + shift, month, day) for shift in (-1, 0, 1)]
 
 

@@ -46,8 +46,12 @@ class Difference(Value):
     """What it means if it is the cause. A signature that knows `tonight` has the last word on an error."""
     is_effect: bool = False
     """It shows the harm, as a slow step does, and leaves the reason open. A difference that gives one comes first."""
+    is_circumstantial: bool = False
+    """It came at the right time, and no line shows that it did the harm."""
     related: tuple[LogPattern, ...] = ()
     """Further proof, such as what another host logged at that moment."""
+    cause: str = ""
+    """The id of the related record that accounts for it, if one does."""
     culprit: str = ""
     """The host where the fix is needed, if that is not the job's own."""
     values: tuple[tuple[str, str], ...] = ()
@@ -63,6 +67,7 @@ class Comparison(Value):
     started: AwareDatetime | None = None
     ended: AwareDatetime | None = None
     ending: Ending = "unknown"
+    first_record: LogPattern | None = Field(default=None, exclude=True)
     last_record: LogPattern | None = None
     """The run's ending, or the last thing that it logged."""
     good_runs: int = 0

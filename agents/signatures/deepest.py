@@ -80,7 +80,7 @@ def own_words(line: str) -> str:
         start = thrown[-1]
     else:
         start = max((hit.end() for shape in (_STAMP, _LEVEL, _LINK_WORDS) if (hit := shape.match(line))), default=0)
-    return _TRAILER.split(line[start:])[0].replace(",Message=", ": ").lstrip(" :-|").rstrip()
+    return _TRAILER.split(line[start:])[0].replace(",Message=", ": ").lstrip(" :-|>").rstrip()
 
 
 def shortened(statement: str, longest: int = _LONGEST) -> str:

@@ -14,6 +14,13 @@
   rerun: may_help
   owner: platform
   remote: true
+  who:
+    - actor: mysql-session
+      find: most
+      where: anywhere
+      part: session
+      says: They were held by {who}.
+      headline: taken by {who}
   next:
     - Group SHOW PROCESSLIST by user and host, and compare with the limit named.
     - Fix the client that holds them; for a blocked host, truncate performance_schema.host_cache.
@@ -324,3 +331,17 @@
   label: Routine MySQL warning
   examples:
     - 'mysql: [Warning] Using a password on the command line interface can be insecure.'
+
+- id: mysql-session
+  role: actor
+  match: '\t *(\d{1,10}) (?:Connect|Quit|Query)\t'
+  opens: ' Connect\t\S+@'
+  closes: ' Quit\t| Connect\tAccess denied'
+  label: session
+  values:
+    user: ' Connect\t([^\s@]+)@'
+    client: ' Connect\t[^\s@]+@(\S+)'
+    statement: ' Query\t(.+)'
+  examples:
+    - "2026-03-01T02:00:01.120000Z\t   41 Connect\treport@bi-01 on sales using TCP/IP"
+    - "\t\t    41 Query\tLOCK TABLES orders READ"

@@ -380,7 +380,7 @@
   class: code
   strength: certain
   match:
-    - '(?<![\w.])SyntaxError: (invalid|unexpected (EOF|character)|unterminated|EOL|f-string|Missing paren|unmatched|expected|closing|positional|non-default|keyword|''.{1,12}'' (was|outside))'
+    - '(?<![\w.])SyntaxError: (invalid|unexpected (EOF|character)|unterminated|EOL|f-string|Missing paren|unmatched|expected(?!.{0,60} in JSON)|closing|positional|non-default|keyword|''.{1,12}'' (was|outside))'
     - '(IndentationError|TabError): \S'
     - 'NameError: (global )?name '''
     - 'UnboundLocalError: \S'
@@ -458,7 +458,7 @@
   rerun: will_fail
   owner: platform
   values:
-    host: 'host=''([^'']{1,200})'''
+    host: '(?:host=''|https://)([\w.-]{1,200})'
   next:
     - Inspect the chain and dates with openssl s_client -showcerts -connect.
     - Renew the certificate, or add its authority to the bundle named by REQUESTS_CA_BUNDLE or SSL_CERT_FILE.

@@ -1,146 +1,201 @@
 """What other logs show at the moment of a difference, or since the last good run, that would account for it."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
-from agents.comparer.differences import EVERY_COMPLAINT
-from agents.comparer.logs.events import EVENTS, Event
-from agents.comparer.logs.fields import alarm_in
+from agents.comparer.differences import EVERY_COMPLAINT, shown
+from agents.comparer.logs.events import ENOUGH, SURE, WORTH_TELLING
+from agents.comparer.logs.fields import alarm_in, numbers_in
+from agents.comparer.logs.happenings import Stretch
 from agents.comparer.logs.log import Log
-from agents.comparer.logs.reading import quoted
+from agents.comparer.logs.names import is_server, names_of
+from agents.comparer.logs.reading import plain, quoted
+from agents.comparer.logs.suspects import Suspect, Weighing
+from agents.comparer.logs.ties import JobWords, files_in
 from agents.comparer.runs import as_datetime
-from agents.comparer.wording import day_and_clock
-from agents.models import Comparison, Difference, DifferenceKind
+from agents.comparer.wording import clock, day_and_clock
+from agents.models import Comparison, Difference, DifferenceKind, LogPattern
 from agents.redaction.masking import redact
+from agents.signatures.catalogue import Catalogue
+from agents.signatures.reading import read_record
 
 _MOMENT = 10
 _SOON_AFTER = 90
-_DAY = 86_400
-_SAMPLED = 40
-_MOST_LINES = 2_000
-_FILE = re.compile(
-    r"[\w-]{2,}\.(?:csv|tsv|dat|txt|jsonl?|xml|parquet|avro|orc|gz|zip|tar|xlsx?|ndjson)\b", re.IGNORECASE
-)
-
-
-def with_what_happened(comparison: Comparison, others: Sequence[Log], idle_jobs: Sequence[str]) -> Comparison:
-    """`idle_jobs` are the others on its host that did not start either."""
-    if comparison.started is None or comparison.last_good is None:
-        return comparison
-    around, differences = _Around(comparison, others, comparison.last_good.timestamp()), list[Difference]()
-    for each in comparison.differences:
-        explained = around.explained(each) if each.strength >= 0.5 and each.at else each
-        if each.kind == "not_started" and idle_jobs and len(explained.related) == len(each.related):
-            summary = f"{each.summary} Nor did {', '.join(idle_jobs[:3])}, so the scheduler itself may be down."
-            explained = each.model_copy(update={"summary": summary, "error_class": "service_down"})
-        # One event is told once, with the first difference that it explains.
-        is_told = explained.related and any(known.related[:1] == explained.related[:1] for known in differences)
-        differences.append(each if is_told else explained)
-    return comparison.model_copy(update={"differences": tuple(differences)})
-
-
-class _Around(NamedTuple):
-    comparison: Comparison
-    logs: Sequence[Log]
-    since: float
-
-    def explained(self, difference: Difference) -> Difference:
-        at = difference.at.timestamp() if difference.at else 0
-        if difference.kind == "ran_twice":
-            lines = self._lines(re.escape(self.comparison.job), at - _MOMENT, at + 1)
-            launches = [each for each in lines if each[0].host == self.comparison.host]
-            difference = self._with_proof(difference, reversed(launches))
-        started = self.comparison.started.timestamp() if self.comparison.started else at
-        for event in EVENTS:
-            needs = event.causes.get(difference.kind)
-            if needs is not None and re.search(needs, f"{difference.summary} {difference.subject}", re.IGNORECASE):
-                since = started - 1 if event.is_during else self.since - _DAY * (difference.kind == "ran_twice")
-                until = at + (_DAY if event.is_during and difference.kind == "stopped" else _MOMENT)
-                for log, line in self._news(event.words, since, until):
-                    if self._bears_on(difference, event, log, line):
-                        return self._caused_by(difference, event, log, line)
-        if difference.kind == "stopped":
-            return self._with_proof(difference, self._news("", at - 1, at + _SOON_AFTER, is_loud=True))
-        return self._with_supplier(difference, at) if difference.kind == "measure" else difference
-
-    def _bears_on(self, difference: Difference, event: Event, log: Log, line: int) -> bool:
-        if event.needs == "same_host":
-            return log.host == self.comparison.host
-        names = set(re.findall(r"[a-z]\w*[_.]\w+", log.message(line).lower()))
-        ours = re.findall(r"[a-z]\w*", difference.tonight.text.lower()) if difference.kind == "failed" else ()
-        return event.needs != "shared_name" or not names.isdisjoint(ours or self.comparison.mentions)
-
-    def _caused_by(self, difference: Difference, event: Event, log: Log, line: int) -> Difference:
-        said = re.sub(r"\s*\|\s*", " ", redact(log.message(line)))
-        told = f"On {day_and_clock(log.time(line) or 0)} UTC, {log.host} logged {quoted(said)}."
-        names = {"host": log.host, "job": self.comparison.job, "harm": _HARMS.get(difference.kind, "")}
-        update: dict[str, object] = {
-            "summary": f"{difference.summary} {told}",
-            "related": (log.proof(line).record, *difference.related),
-            "error_class": event.error_class,
-        }
-        if difference.kind == "failed":
-            update |= {"summary": told, "at": as_datetime(log.time(line))}
-        if event.label:
-            update |= {
-                "label": event.label.format(**names),
-                "culprit": log.host,
-                "is_effect": event.is_guess,
-                "accounts_for": EVERY_COMPLAINT if difference.kind != "slow" else difference.accounts_for,
-                "strength": max(difference.strength, 0.9),
-                "next_steps": (event.next_step.format(**names),),
-            }
-        return difference.model_copy(update=update)
-
-    def _with_supplier(self, difference: Difference, at: float) -> Difference:
-        """Another host that had just handled the same file, or the same odd number, supplied it."""
-        text, size = difference.tonight.text, dict(difference.values).get("tonight", "").replace(",", "")
-        names = [*map(re.escape, _FILE.findall(text)), *[rf"(?<![\w.:]){size}(?![\w.:])"] * (len(size) > 3)]
-        names += [rf"(?<![\w.:]){size} {re.escape(difference.subject)}"] * (f"{size} {difference.subject}" in text)
-        lines = self._lines("|".join(names), self.since, at + 1) if names else iter(())
-        found = [(log, line) for log, line in lines if log.host != self.comparison.host]
-        if not found:
-            return difference
-        said = {line: line[0].message(line[1]) for line in found}
-        found.sort(key=lambda line: (-alarm_in(said[line]), not re.search(rf"\b{size}\b", said[line])))
-        host = found[0][0].host
-        steps = (f"Check the input on {host}, and have it supplied again whole.", *difference.next_steps[1:])
-        update = {"culprit": host, "summary": f"{difference.summary} That came from {host}.", "next_steps": steps}
-        return self._with_proof(difference.model_copy(update=update), iter(found))
-
-    def _with_proof(self, difference: Difference, lines: Iterator[tuple[Log, int]]) -> Difference:
-        found = next(lines, None)
-        return difference.model_copy(update={"related": (found[0].proof(found[1]).record,)}) if found else difference
-
-    def _lines(self, words: str, start: float, end: float) -> Iterator[tuple[Log, int]]:
-        pattern = re.compile(words)
-        for log in self.logs:
-            for line in range(len(log.text) - 1, max(-1, len(log.text) - _MOST_LINES), -1):
-                if pattern.search(log.raw(line).decode(errors="replace")) and start <= (log.time(line) or 0) <= end:
-                    yield log, line
-
-    def _news(self, words: str, start: float, end: float, is_loud: bool = False) -> Iterator[tuple[Log, int]]:
-        """Lines of a kind that is no routine there, the earliest first. The hosts that the job names come first."""
-        pattern, found = re.compile(words, re.IGNORECASE), []
-        for order, log in enumerate(self.logs):
-            for character, line in log.lines.items():
-                if pattern.search(line.message) and not (is_loud and not alarm_in(f"{line.words[0]} {line.message}")):
-                    times = {at: log.time(at) or 0 for at in log.places(character, 0, len(log.text), _SAMPLED)}
-                    days = {time // _DAY for time in times.values() if time < start}
-                    if (
-                        len(days) < 2
-                        and (first := next((at for at, time in times.items() if start < time <= end), None)) is not None
-                    ):
-                        found.append((log.host.lower() not in self.comparison.mentions, times[first], order, first))
-        return ((self.logs[order], line) for *_, order, line in sorted(found))
-
-
+_HOUR, _DAY = 3_600, 86_400
+_CUT_OFF = 1.1
+_STRONG, _COINCIDENCE = 0.7, 0.4
+_LONGEST_LINE = 150
 _HARMS: dict[DifferenceKind, str] = {
     "slow": "was slow",
     "stopped": "is stuck",
     "failed": "failed",
-    "measure": "missed the cache",
-    "new_line": "missed the cache",
+    "repeated": "read the same input again",
     "missing_line": "skipped work",
 }
+
+
+@dataclass
+class Elsewhere:
+    comparison: Comparison
+    words: JobWords
+    logs: Sequence[Log]
+    catalogue: Catalogue
+
+    def explained(self, idle_jobs: Sequence[str]) -> Comparison:
+        """`idle_jobs` are the others on its host that did not start either."""
+        if self.comparison.started is None or self.comparison.last_good is None:
+            return self.comparison
+        differences = list(self.comparison.differences)
+        # The first difference is the one to explain, but for a release, which as often as not is a coincidence.
+        strong = [each for each in differences if each.strength >= 0.5 and each.at and not each.is_circumstantial]
+        for each in strong[:3] if strong and strong[0].kind != "setting" else ():
+            if (told := self._explained(each)) is not each:
+                differences[differences.index(each)] = told
+                break
+        if idle_jobs and differences[0].kind == "not_started" and not differences[0].cause:
+            summary = f"{differences[0].summary} Nor did {', '.join(idle_jobs[:3])}, so the scheduler may be down."
+            differences[0] = differences[0].model_copy(update={"summary": summary, "error_class": "service_down"})
+        return self.comparison.model_copy(update={"differences": _reasons_first(differences)})
+
+    @cached_property
+    def _since(self) -> float:
+        return self.comparison.last_good.timestamp() if self.comparison.last_good else 0
+
+    def _explained(self, difference: Difference) -> Difference:
+        at = difference.at.timestamp() if difference.at else 0
+        since = self._since - _DAY * (difference.kind == "ran_twice")
+        until = at + (_HOUR if difference.kind == "stopped" else _MOMENT)
+        if difference.kind == "ran_twice":
+            difference = self._with_launch(difference, at)
+        stretches = [Stretch(log, since, until) for log in self.logs]
+        started = self.comparison.started.timestamp() if self.comparison.started else at
+        suspects = Weighing(difference, self.words, started, self.comparison.good_runs).suspects(stretches)
+        if suspects and suspects[0].weight >= ENOUGH:
+            return self._caused_by(difference, suspects[0])
+        supplied = self._with_supplier(difference, stretches, at)
+        if suspects and suspects[0].weight >= WORTH_TELLING:
+            told = {"summary": f"{supplied.summary} {_told(suspects[0])}"}
+            return supplied.model_copy(update=told | {"related": (_record(suspects[0]), *supplied.related)})
+        return self._with_last_alarm(difference, at) if difference.kind == "stopped" else supplied
+
+    def _caused_by(self, difference: Difference, suspect: Suspect) -> Difference:
+        event, log, record = suspect.event, suspect.happening.log, _record(suspect)
+        is_short = difference.kind == "measure" and "too_few" in difference.accounts_for
+        harm = _HARMS.get(difference.kind, "came up short" if is_short else "went differently")
+        names = {"host": log.host, "job": self.comparison.job, "harm": harm, "log": _name_of(log)}
+        told = [difference.summary, _told(suspect)]
+        update: dict[str, object] = {
+            "summary": " ".join(told[1:] if difference.kind == "failed" else told),
+            "related": (record, *difference.related),
+            "cause": record.id,
+            "culprit": log.host,
+            "is_circumstantial": suspect.weight < SURE and not (event and event.weight >= ENOUGH),
+        }
+        if difference.kind == "failed":
+            update["at"] = as_datetime(suspect.happening.time)
+        if event:
+            label, step = event.label.format(**names), event.next_step.format(**names)
+            update |= {"error_class": event.error_class, "is_effect": event.is_guess}
+        elif change := suspect.change:
+            name, old = change.now.name, shown(change.before)
+            label = f"{name} went from {old} to {shown(change.now)} on {log.host}, and {names['job']} {harm}"
+            step = f"Ask who changed {name} on {log.host}; if it was not meant, set it back to {old}."
+            update |= {"is_effect": False} | ({} if change.is_release else {"error_class": "config"})
+        else:
+            label = f"{names['job']} {harm} after {log.host} logged: {plain(suspect.happening.message)}"
+            step = f"Read {record.path} on {log.host} around that line, and mend what it reports."
+            if cause := read_record(record.text, self.catalogue).cause:
+                update |= {"error_class": cause.signature.error_class, "is_effect": False}
+        if label:
+            update |= {
+                "label": label,
+                "accounts_for": EVERY_COMPLAINT if difference.kind != "slow" else difference.accounts_for,
+                "strength": max(difference.strength, 0.9),
+                "next_steps": (step, f"Then rerun {names['job']}.")[: 1 if event else 2],
+            }
+        return difference.model_copy(update=update)
+
+    def _with_supplier(self, difference: Difference, stretches: Sequence[Stretch], at: float) -> Difference:
+        """Another host that handled the same file, or the same odd number, supplied it."""
+        if difference.kind not in ("measure", "repeated"):
+            return difference
+        size = dict(difference.values).get("tonight", "").replace(",", "")
+        files = files_in(text := difference.tonight.text) or self.words.files
+        names = [*map(re.escape, files), *[rf"(?<![\w.:]){size}(?![\w.:])"] * (len(size) > 3)]
+        names += [rf"(?<![\w.:]){size} {re.escape(difference.subject)}"] * (f"{size} {difference.subject}" in text)
+        pattern, found = re.compile("|".join(names) or "(?!)"), list[tuple[Log, int]]()
+        for each in (each for each in stretches if each.log.host != self.comparison.host):
+            lines = range(each.start, Stretch(each.log, at, at + _HOUR).end)[-2_000:]
+            found += [(each.log, line) for line in lines if pattern.search(each.log.message(line))]
+
+        def rank(place: tuple[Log, int]) -> tuple[float, bool, bool, bool]:
+            log, message = place[0], place[0].message(place[1])
+            is_reading = abs((log.time(place[1]) or 0) - at) < _MOMENT
+            return -alarm_in(message), is_reading, is_server(log.name), not re.search(rf"\b{size}\b", message)
+
+        if not found:
+            return difference
+        log, line = min(found, key=rank)
+        time, said = log.time(line) or 0, quoted(log.message(line))
+        told = f"That came from {log.host}, which logged {said}."
+        sent = (each.value for each in numbers_in(log.message(line)) if each.name == difference.subject)
+        if size.isdigit() and next(sent, 0) > _CUT_OFF * int(size):
+            told = f"The input was cut off on its way, since {log.host} logged {said}."
+        if time > at + _MOMENT:
+            told = f"It read too early, while the input was incomplete: {log.host} logged {said} at {clock(time)} UTC."
+        update = {
+            "culprit": log.host,
+            "summary": f"{difference.summary} {told}",
+            "related": (log.proof(line).record,),
+            "next_steps": (f"Check the input on {log.host}, and have it supplied again.", *difference.next_steps[1:]),
+        }
+        return difference.model_copy(update=update)
+
+    def _with_launch(self, difference: Difference, at: float) -> Difference:
+        """A scheduler's line, or a server's, that names the job as the second run begins."""
+        for each in sorted((Stretch(log, at - _MOMENT, at + 1) for log in self.logs), key=self._is_far):
+            lines = (each.log.proof(line) for line in range(each.start, each.end))
+            ours = (it for it in lines if self.comparison.job in it.text or self.words.is_named_in(it.text))
+            if (launch := next(ours, None)) and launch.path != difference.tonight.path:
+                return difference.model_copy(update={"related": (launch.record, *difference.related)})
+        return difference
+
+    def _is_far(self, stretch: Stretch) -> bool:
+        return stretch.log.host != self.comparison.host
+
+    def _with_last_alarm(self, difference: Difference, at: float) -> Difference:
+        happenings = (each for log in self.logs for each in Stretch(log, at - 1, at + _SOON_AFTER).happenings)
+        loud = (each.log.proof(each.line) for each in happenings if each.is_rare)
+        proof = next((each for each in loud if alarm_in(each.text)), None)
+        return difference.model_copy(update={"related": (proof.record,)}) if proof else difference
+
+
+def _reasons_first(differences: Sequence[Difference]) -> tuple[Difference, ...]:
+    """What was traced elsewhere came before the run. Beside a better reason, a release is only a coincidence."""
+    sure = (each for each in differences if each.strength >= _STRONG and not each.is_circumstantial)
+    has_reason = any(each.cause or each.kind in ("setting", "repeated") for each in sure)
+    releases = [each for each in differences if each.is_circumstantial and not each.cause]
+    rest = sorted((each for each in differences if each not in releases), key=lambda each: not each.cause)
+    if has_reason:
+        return (*rest, *(each.model_copy(update={"strength": _COINCIDENCE}) for each in releases))
+    return (*releases, *rest)
+
+
+def _record(suspect: Suspect) -> LogPattern:
+    return suspect.happening.log.proof(suspect.happening.line).record
+
+
+def _name_of(log: Log) -> str:
+    return redact(next(iter(names_of(log.name)), "A service"))
+
+
+def _told(suspect: Suspect) -> str:
+    happening, when = suspect.happening, f"On {day_and_clock(suspect.happening.time)} UTC"
+    if change := suspect.change:
+        went = f"went from {shown(change.before)} to {shown(change.now)}"
+        return f"{when}, {change.now.name} {went} in {_name_of(happening.log)} on {happening.log.host}."
+    said = re.sub(r"\s*\|\s*", " ", redact(happening.message))
+    by = f", from {redact(account)}" if (account := happening.account) else ""
+    return f"{when}, {happening.log.host} logged {quoted(said, longest=_LONGEST_LINE)}{by}."

@@ -1,23 +1,28 @@
-"""Things that a server logs calmly, and that do their harm in a job's run. The first that fits is taken."""
+"""Things that a server logs calmly, and that do their harm in a job's run. The first that fits a line is taken."""
 
 from typing import Literal, NamedTuple
 
 from agents.models import DifferenceKind, ErrorClass
 
-_OF_A_CACHE = r"cache|\bhits?\b|miss(?:es|ed)?\b|look(?:ed)? ?up"
+_OF_A_CACHE = r"cache|\bhits?\b|miss(?:es|ed)?\b|look(?:ed)? ?up|redis"
+_CUT_OFF = r"refused|reset|closed|unreachable|gone away|connect|broken pipe|\b50[234]\b"
+_STOP = r"shut(?:ting)? ?down|\bstopp(?:ed|ing)\b|\bexiting\b|sig(?:term|kill)|\bkilled\b"
+_OF_OUTPUT: dict[DifferenceKind, str] = {"measure": "", "missing_line": "", "new_line": "", "repeated": ""}
+WORTH_TELLING, ENOUGH, SURE = 2.5, 3.5, 4
+"""The weights, ties to the job included, from which a line elsewhere is quoted, blamed, and more than a coincidence."""
 
 
 class Event(NamedTuple):
     words: str
     causes: dict[DifferenceKind, str]
-    """The differences that it accounts for, each with words that the job's own line must hold."""
+    """The differences that it accounts for, each with words that the job's own line or the log's name must hold."""
     error_class: ErrorClass
     label: str = ""
     """With none, the difference keeps its own words."""
     next_step: str = ""
-    is_during: bool = False
-    """It counts only during the run, and not since the last good one."""
-    needs: Literal["", "same_host", "shared_name"] = ""
+    weight: float = ENOUGH
+    """With less, something must tie it to the job."""
+    needs: Literal["", "during", "same_host", "last_word"] = ""
     is_guess: bool = False
 
 
@@ -28,16 +33,16 @@ EVENTS = (
         "db_lock",
         "{job} {harm} behind a lock on {host}",
         "Find the session that holds the lock on {host}, and end it if its owner agrees.",
-        is_during=True,
+        weight=6,
+        needs="during",
     ),
     Event(
-        r"\block(?:s|ed)?\b|\b(?:POSIX|FLOCK) +WRITE\b|idle in transaction",
+        r"\block(?:s|ed)?\b|\b(?:POSIX|FLOCK) +WRITE\b|idle in transaction|\bfor update\b",
         {"stopped": ""},
         "db_lock",
         "{job} {harm}, probably behind a lock on {host}",
         "Find the process that holds the lock on {host}, and end it if its owner agrees.",
-        is_during=True,
-        needs="shared_name",
+        weight=2.5,
         is_guess=True,
     ),
     Event(
@@ -46,6 +51,25 @@ EVENTS = (
         "config",
         "An index was dropped on {host}, so {job} {harm}",
         "Create the index again on {host}.",
+        weight=4.5,
+    ),
+    Event(
+        _STOP,
+        {"failed": _CUT_OFF, "stopped": ""},
+        "service_down",
+        "{log} on {host} was stopped and has not started again, so {job} {harm}",
+        "Start {log} on {host}, then rerun {job}.",
+        weight=4.5,
+        needs="last_word",
+    ),
+    Event(
+        _STOP,
+        _OF_OUTPUT,
+        "service_down",
+        "{log} on {host} was stopped and has not started again, so {job} {harm}",
+        "Start {log} on {host}, and rerun {job} once its input is whole.",
+        weight=2.5,
+        needs="last_word",
     ),
     Event(
         r"\bflush(?:all|db|_all)|\brestart|shut(?:ting )?down|\bkilled\b|status 137|sig(?:term|kill)|\bstarted \w+ \d"
@@ -63,24 +87,40 @@ EVENTS = (
         "Ask who changed it on {host}, and set it back if that was not meant.",
     ),
     Event(
-        r"\b(?:truncate|delete from|alter table|drop (?:table|view)|rename)\b",
+        r'parameter "?\w+"? changed|set global|alter (?:system|(?:database|role|user) \S+ set)|config set',
+        {"failed": "", **_OF_OUTPUT},
+        "config",
+        "A setting changed on {host}, and {job} {harm}",
+        "Ask who changed it on {host}, and set it back if that was not meant.",
+        weight=2,
+    ),
+    Event(
+        r"\b(?:(?:create or replace|alter|create)(?: materialized)? (?:view|function|procedure|trigger))\b",
+        {"failed": "", "slow": "", **_OF_OUTPUT},
+        "code",
+        "SQL that {job} relies on was changed on {host}",
+        "Ask who changed it on {host}, and restore the earlier definition before a rerun.",
+        weight=2,
+    ),
+    Event(
+        r"\b(?:truncate|delete from|alter table|drop (?:table|view)|rename|update \S+ set)\b",
         {"measure": "", "missing_line": ""},
         "data",
         "A table that {job} uses was changed on {host}",
         "Ask who ran that on {host}, and restore the table before a rerun.",
-        needs="shared_name",
+        weight=1.5,
     ),
     Event(
-        r"\brevoke\b|\balter (?:role|user)\b",
+        r"\brevoke\b|\balter (?:role|user)\b|\bset password\b",
         {"failed": "denied|privilege|permission|password|authenticat|log ?in"},
         "auth",
-        needs="shared_name",
+        weight=2.5,
     ),
     Event(
-        r"\balter table\b|\bdrop (?:table|view|column)\b|\brename\b",
-        {"failed": "column|table|relation|view"},
+        r"\balter table\b|\bdrop (?:table|view|column)\b|\brename\b|\bcreate unique\b",
+        {"failed": "column|table|relation|view|constraint|too long"},
         "data",
-        needs="shared_name",
+        weight=1.5,
     ),
     Event(
         r"Query_time:|duration: [\d.]+ ms +(?:statement|execute)|slow query|full (?:table )?scan",
@@ -88,8 +128,17 @@ EVENTS = (
         "config",
         "{job} {harm} in a query on {host}, which may have lost its index",
         "Compare that query's plan and its table's indexes on {host} with what they were.",
-        is_during=True,
+        needs="during",
         is_guess=True,
+    ),
+    Event(
+        r"successfully installed|\bupgrade[d:]? \S+ .{0,60}\d\.\d|\b(?:installed|updated):? \S+[-_ ]\d+\.\d",
+        {"failed": "", "slow": "", **_OF_OUTPUT},
+        "config",
+        "A package was upgraded on {host}, and then {job} {harm}",
+        "Go back to the earlier version on {host}, or adapt {job} to this one.",
+        weight=2.5,
+        needs="same_host",
     ),
     Event(
         r"\bstopp(?:ed|ing)\b.{0,40}(?:cron|timer|schedul)|shutting down|\bexiting\b|sigterm",
@@ -98,7 +147,8 @@ EVENTS = (
         needs="same_host",
     ),
     Event(
-        r"crontab|\breload|\breplace\b|\bpaus|disabl|syntax|bad (?:minute|hour|command)",
+        r"cron(?:tab|\.d)|schedule|(?:[\d*/,-]+ ){2}(?:[\d*/,-]+ ){0,2}\*|\breload|\breplace\b|\bpaus|disabl|syntax"
+        r"|bad (?:minute|hour|command)",
         {"not_started": "", "ran_twice": ""},
         "config",
         needs="same_host",

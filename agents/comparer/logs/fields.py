@@ -12,7 +12,8 @@ from agents.signatures.alarm import alarm_of, level_of
 _LONGEST_LINE = 600
 _LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|SUCCESS(?= +\|)|LOG|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL)"
 _PREFIX = re.compile(
-    rf"(?:[\s\]|:,-]+|(?:[\w.-]+(?:\.| | - ))?{_LEVEL}\b(?!=)>?|\[[^\]]{{0,60}}\]|\{{[\w./]+:\d+\}}|(?:[\w.-]+ )?[\w./-]+\[\d+\]:"
+    rf"(?:[\s\]|:,-]+|(?:[\w.-]+(?:\.| | - ))?(?:{_LEVEL}\b(?!=)>?|(?:info|warn|error|debug):)"
+    r"|\[[^\]]{0,60}\]|\{[\w./]+:\d+\}|(?:[\w.-]+ )?[\w./-]+\[\d+\]:"
     r"|[\w$]+(?:[.:][\w$<>]+)+ - |#\d+\]|[\w.:-]+ +\| )*"
 )
 _ENVELOPE = re.compile(
@@ -33,6 +34,9 @@ _HASH = re.compile(r"\b(?=[0-9a-f]*\d)(?=[0-9a-f]*[a-f])[0-9a-f]{7,64}\b")
 _CODE_HASH = re.compile(
     rf"(?i)([\w./-]+ )?\b(md5|sha\d*|commit|rev(?:ision)?|git|checksum|hash)[ :@]+({_HASH.pattern})"
 )
+_COMMIT = re.compile(rf"(?i).{{0,40}}?\b(?:commit|rev(?:ision)?|HEAD is now at) {_HASH.pattern}(?= [^=]*$)")
+_DATE = re.compile(r"(?<!\d)20[12]\d-?[01]\d-?[0-3]\d(?:[T_ ]?[0-2]\d(?::?[0-5]\d)?)?")
+_OF_CODE = re.compile(r"(?i)(?:commit|rev\w*|git|build|release|version)$")
 _VERSION = re.compile(r"([A-Za-z][\w.+-]*)\)?[ /:]+(?:version )?v?(\d+\.\d+\.\d+[\w.+-]*\w|\d+\.\d+\.\d+)")
 _NUMBER = re.compile(
     r"(?:(?P<before>[A-Za-z][\w.-]*)[\"']?[ =:(]+[\"']?|(?<![\w.#@-]))(?P<number>\d{1,3}(?:,\d{3})+(?!\d)|\d+)"
@@ -52,6 +56,7 @@ _COUNTED = re.compile(
     r"(?i)row|rec|file|byte|line|count|event|item|message|msgs|total|size|read|writ|load|insert|cop(?:y|ied)|sent|fetch"
     r"|receiv|found|process|select|export|import|post|object|doc|entr|key|hit|kept|updat|upsert|match|output|input|table"
 )
+_MONEY = re.compile(r"(?i)amount|revenue|sum|balance|value|cents|eur|usd|gbp|s\b")
 _LOST = re.compile(
     r"(?i)drop|reject|skip|bypass|discard|invalid|malform|\bbad|error|fail|miss|filter|remov|ignor|quarantin|unmatch|null"
     r"|unknown|corrupt|exclud|orphan|dup|retr|dead|warn"
@@ -93,9 +98,9 @@ class Line(NamedTuple):
 @lru_cache(maxsize=4096)
 def read_line(raw: bytes) -> Line:
     message = _message(raw)
-    masked = re.sub(
-        r"\d+(?:[.,]\d+)*(?: ?[KMGT]i?B\b| ?[KMG]\b| ?m?s\b)?", "#", _HASH.sub("#", _CHANGES_ANYWAY.sub("#", message))
-    )
+    commit = _COMMIT.match(message)  # Its subject is free text.
+    masked = _HASH.sub("#", _CHANGES_ANYWAY.sub("#", commit[0] if commit else message))
+    masked = re.sub(r"\d+(?:[.,]\d+)*(?: ?[KMGT]i?B\b| ?[KMG]\b| ?m?s\b)?", "#", masked)
     outline = _PAIR.sub(lambda pair: pair[0] if _SAYS_WHAT.fullmatch(pair[1]) else f"{pair[1]}=", masked)
     level = level_of(raw[:_LONGEST_LINE].decode(errors="replace"))
     return Line(message, *((level, *re.sub(r"\.{3,}|-{3,}", " ", each).split()) for each in (masked, outline)))
@@ -104,6 +109,15 @@ def read_line(raw: bytes) -> Line:
 def alarm_in(text: str) -> float:
     """A count of no errors is no error."""
     return alarm_of(_NONE_OF_THEM.sub("", text))
+
+
+def marks_in(message: str) -> str:
+    return " ".join((*_HASH.findall(message), *_DATE.findall(message)))
+
+
+def is_release(name: str, value: str) -> bool:
+    """Whether a setting says which code ran."""
+    return bool(_OF_CODE.search(name) or re.fullmatch(r"v?\d+\.\d+\.\d+(?:[-+][\w.]+)?", value))
 
 
 def tells_settings(message: str) -> bool:
@@ -152,6 +166,8 @@ def _number(hit: re.Match[str]) -> Number | None:
     name = before if is_keyed or not noun or noun in ("of", "in", "to", "from") else noun
     kind: Literal["volume", "loss"] = "loss" if _LOST.search(f"{before} {noun}") else "volume"
     is_count = bool(unit[:1] in _SCALES or _COUNTED.search(f"{before} {noun}") or kind == "loss")
+    if not (is_count or hit["part"] or _MONEY.search(f"{before} {noun}")) and re.fullmatch(r"\d{5,}", hit["number"]):
+        return None  # An id.
     return Number(name, value * _SCALES.get(unit[:1], 1), kind, is_count)
 
 
@@ -164,7 +180,7 @@ def _message(raw: bytes) -> str:
         return " ".join((raw[: stamp.start] + raw[stamp.end :])[:_LONGEST_LINE].decode(errors="replace").split())
     is_keyed = stamp and raw[: stamp.start].rstrip(b"\"'").endswith(b"=")
     text = (raw[stamp.end :] if stamp and not is_keyed else raw)[:_LONGEST_LINE].decode(errors="replace")
-    if stamp and (prefix := _PREFIX.match(text)):
+    if (stamp or re.match(f"{_LEVEL}: ", text)) and (prefix := _PREFIX.match(text)):
         text = text[prefix.end() :]
     if is_keyed:
         text = _PAIR.sub(lambda pair: "" if _ENVELOPE.fullmatch(pair[1]) else pair[0], text)

@@ -15,6 +15,7 @@ from agents.comparer.logs.log import NOISE, Log
 from agents.comparer.logs.reading import RunReading, with_rewordings
 from agents.comparer.logs.splitting import Span, first_line, last_line, split_into_runs
 from agents.comparer.logs.telling import Tonight
+from agents.comparer.logs.ties import JobWords
 from agents.comparer.runs import Run, as_datetime
 from agents.comparer.schedule import Schedule, not_started, ran_twice
 from agents.models import Comparison, Difference
@@ -29,6 +30,8 @@ _STILL_TONIGHT = 14 * _HOUR
 _STILL_A_FAILURE = 4 * _HOUR
 _RUNS_LOOKED_BACK = 4
 _MOST_MENTIONS = 80
+_MOST_WORDINGS = 200
+_MOST_REPEATS = 6
 
 
 class JobLog:
@@ -74,6 +77,17 @@ class JobLog:
             if (earlier := self._of(span)).ending == "succeeded" and self.accounts(earlier):
                 return earlier
         return comparison
+
+    @cached_property
+    def words(self) -> JobWords:
+        spans = [self._tonight, *self._earlier(self._tonight)[-1:]] if self._tonight else []
+        lines: dict[str, str] = {}
+        for start, end in spans:
+            body = self.log.text[start:end]
+            for character in list(dict.fromkeys(body.replace(NOISE, "")))[:_MOST_WORDINGS]:
+                places = self.log.places(character, start, end, _MOST_REPEATS)
+                lines.setdefault(character, " ".join(map(self.log.message, places)))
+        return JobWords(self.job, self.log.host, "\n".join(lines.values()))
 
     def accounts(self, comparison: Comparison) -> bool:
         """Whether some strong difference would cause what the ticket complains of."""
@@ -123,6 +137,7 @@ class JobLog:
             started=as_datetime(self._starts[tonight]),
             ended=as_datetime(log.time(last_line(log, tonight))),
             ending=ending,
+            first_record=log.proof(first_line(log, tonight)).record,
             last_record=log.proof(shown_by).record,
             good_runs=len(good),
             last_good=as_datetime(log.time(last_line(log, good[-1]))) if good else None,

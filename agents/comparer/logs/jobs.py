@@ -3,14 +3,16 @@
 import re
 from collections.abc import Mapping, Sequence
 from functools import cache
+from itertools import chain, islice
 
 from agents.common.focus import Focus
 from agents.common.host_names import same_host
 from agents.common.job_names import names_in
-from agents.comparer.logs.elsewhere import with_what_happened
+from agents.comparer.logs.elsewhere import Elsewhere
 from agents.comparer.logs.job import JobLog
 from agents.comparer.logs.log import Copy, Log
 from agents.comparer.logs.names import is_server, names_of
+from agents.comparer.logs.twice import on_another_host, seen_by_a_server
 from agents.models import Comparison
 from agents.redaction.masking import redact
 from agents.signatures.catalogue import SiteFiles, load_catalogue
@@ -20,6 +22,7 @@ Place = tuple[str, str]
 
 BY_NAME, BY_OUTPUT, BY_PART = 3.0, 2.0, 1.0
 _MOST_OURS = 6
+_OF_TOO_MUCH = {"duplicated", "wrong"}
 _MOST_JOBS = 12
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+|\b[A-Z]{5,}\b")
 _OUTPUT = re.compile(rb"\b(?:table|dataset|collection|topic|target|insert into)[\"']?[ =:]{1,3}[\"']?([a-z]{5,})\b")
@@ -55,14 +58,20 @@ def compare_logs(
         if lead is None:
             return [each for each in found.values() if each.differences and each.ending != "failed"]
         found = {lead: found[lead]}
-    others = [place for place in jobs if found and place not in (*ours, *found) and _is_apart(job_at(place), found)]
-    if any(difference.strength >= 0.5 for each in found.values() for difference in each.differences):
-        around = [log_at(place) for place in copies if place not in found]
-        idle = [job_at(place) for place in others if job_at(place).overdue]
-        found = {
-            place: with_what_happened(each, around, [job.job for job in idle if job.log.host == each.host])
-            for place, each in found.items()
-        }
+    apart = (place for place in jobs if found and place not in (*ours, *found) and _is_apart(job_at(place), found))
+    others = [place for place in apart if not any(job_at(each).words.shares_a_file(log_at(place)) for each in found)]
+    for place, each in list(found.items()):
+        job, around = job_at(place), (log_at(other) for other in copies if other != place)
+        if job.schedule and each.ending == "succeeded" and focus.complaints & _OF_TOO_MUCH and not job.accounts(each):
+            twice = chain(
+                on_another_host(each, job.schedule, list(found.values())),
+                seen_by_a_server(each, job.schedule, job.words, list(around)),
+            )
+            found[place] = each = each.model_copy(update={"differences": (*islice(twice, 1), *each.differences)})
+        if any(difference.strength >= 0.5 for difference in each.differences):
+            idle = [job_at(other).job for other in others if other[0] == each.host and job_at(other).overdue]
+            logs = [log_at(other) for other in copies if other != place]
+            found[place] = Elsewhere(each, job.words, logs, catalogue).explained(idle)
     return [
         *found.values(),
         *(

@@ -6,7 +6,7 @@ from collections.abc import Collection, Iterator, Sequence
 from itertools import pairwise
 from operator import itemgetter
 
-from agents.comparer.logs.fields import Number, alarm_in, is_sql, numbers_in, settings_in, tells_settings
+from agents.comparer.logs.fields import Number, alarm_in, is_sql, marks_in, numbers_in, settings_in, tells_settings
 from agents.comparer.logs.log import NOISE, Log
 from agents.comparer.logs.splitting import Span, first_line, last_line
 from agents.comparer.runs import Measure, Run, RunStep, Setting
@@ -46,7 +46,7 @@ def _is_reworded(log: Log, old: str, new: str) -> bool:
     return alarm_in(now.message) <= alarm_in(before.message) or before.outline == now.outline
 
 
-def plain(message: str, job: str = "") -> str:
+def plain(message: str, job: str = "", longest: int = _LONGEST_QUOTE) -> str:
     """Masked, short enough for a card, and without the job's name, which the card has."""
     name = re.escape(job) or "(?!)"
     text = (
@@ -54,11 +54,11 @@ def plain(message: str, job: str = "") -> str:
         .replace('"', "'")
         .strip()
     )
-    return f"{text[:_LONGEST_QUOTE].rstrip()}{'…' * (len(text) > _LONGEST_QUOTE)}"
+    return f"{text[:longest].rstrip()}{'…' * (len(text) > longest)}"
 
 
-def quoted(message: str, job: str = "") -> str:
-    return f'"{plain(message, job)}"'
+def quoted(message: str, job: str = "", longest: int = _LONGEST_QUOTE) -> str:
+    return f'"{plain(message, job, longest)}"'
 
 
 class RunReading:
@@ -83,8 +83,13 @@ class RunReading:
             places = [at] if counts[character] == 1 else self._places(character, span, counts[character])
             measures |= self._measures(character, places, counts[character])
             settings |= {key: each for key, each in self._settings(character, at) if key not in settings}
+        marks = {
+            character: Setting("mark", mark, log.proof(at))
+            for character, at in firsts.items()
+            if (mark := marks_in(log.message(at)))
+        }
         first, last = log.proof(first_line(log, span)), log.proof(last_line(log, span))
-        return Run(self._job, first, last, ending, dict(self._steps(firsts.values())), measures, settings)
+        return Run(self._job, first, last, ending, dict(self._steps(firsts.values())), measures, settings, marks)
 
     def _places(self, character: str, span: Span, count: int) -> list[int]:
         found, end = list[int](), span[1]
@@ -103,7 +108,9 @@ class RunReading:
         for slot, column in enumerate(zip(*rows, strict=True)):
             values = [each.value for each in column]
             is_progress = all(earlier < later for earlier, later in pairwise(values))
-            picks = {"most": max} if is_progress or column[0].kind != "volume" else {"most": max, "least": min}
+            # The last of some equal pages holds whatever was left.
+            has_least = not is_progress and column[0].kind == "volume" and (count < 3 or len(set(values[:-1])) > 1)
+            picks = {"most": max, "least": min} if has_least else {"most": max}
             for which, pick in picks.items():
                 key, index = f"{character} {slot} {len(rows[0])} {which}", values.index(pick(values))
                 self.numbers.setdefault(key, number := column[index])

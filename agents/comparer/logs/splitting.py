@@ -22,7 +22,14 @@ def split_into_runs(log: Log) -> list[Span]:
     text = log.text.translate({ord(key): outlines.setdefault(line.outline, key) for key, line in log.lines.items()})
     starts = {at for at, copy in log.files() if at == 0 or "#" in log.name or copy.is_baseline or copy.is_failed_run}
     starts |= {later for (_, copy), (later, _) in pairwise(log.files()) if copy.is_baseline}
-    if first := _first_line(log, text):
+    first = _first_line(log, text)
+    if (
+        first
+        and "#" in log.name
+        and all(text.count(first, *each) == 1 for each in pairwise([*sorted(starts), len(text)]))
+    ):
+        first = None if len(starts) > 1 else first  # Each file is one run.
+    if first:
         banner = _banner(log, text, first)
         found = [at - len(banner) * text.endswith(banner, 0, at) for at in _places(text, first, _MOST_RUNS)]
         starts |= {*found, *_unannounced(log, text, found)}

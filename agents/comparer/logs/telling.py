@@ -7,13 +7,15 @@ from functools import cached_property
 
 from agents.common.complaints import OF_OUTPUT
 from agents.common.focus import Focus
+from agents.common.job_names import job_name, same_name
 from agents.comparer.differences import EVERY_COMPLAINT
 from agents.comparer.logs.breaks import changed_sql, failed, left_out, stopped, unusual
 from agents.comparer.logs.endings import LOUD
-from agents.comparer.logs.fields import Number, alarm_in, is_sql, numbers_in
+from agents.comparer.logs.fields import Number, alarm_in, is_release, is_sql, numbers_in
 from agents.comparer.logs.log import NOISE, Log
 from agents.comparer.logs.reading import plain, quoted
 from agents.comparer.logs.splitting import Span, last_line
+from agents.comparer.logs.ties import stems_in
 from agents.comparer.runs import Measure, Run, RunStep, Setting
 from agents.models import Difference
 from agents.redaction.masking import redact
@@ -136,15 +138,20 @@ class Tonight:
                 update |= {"label": f"{job} was slow at the {step}", "summary": summary, "subject": step}
         elif difference.kind == "measure":
             update = self._measure(difference, message, number)
-        elif difference.kind == "setting" and re.search(
-            r"(?i)(?:md5|sha\d*|commit|rev\w*|git|checksum|hash)$", difference.subject
-        ):
-            update = {"error_class": "code", "label": f"{job} ran with changed code ({difference.subject})"}
-        elif difference.kind == "setting" and re.fullmatch(
-            rf"(?i)build|release|version|{re.escape(job)}(?:\.\w+)?", difference.subject
-        ):
-            update = {"error_class": "code", "label": f"{job} ran a new version, {difference.values[0][1]}"}
+        elif difference.kind == "setting":
+            update = self._setting(difference)
         yield difference.model_copy(update=update)
+
+    def _setting(self, difference: Difference) -> dict[str, object]:
+        job, name = self.run.job, difference.subject
+        if re.search(r"(?i)(?:md5|sha\d*|commit|rev\w*|git|checksum|hash)$", name):
+            return {"error_class": "code", "label": f"{job} ran with changed code ({name})"}
+        is_own = re.fullmatch("(?i)build|release|version", name) or same_name(job_name(name), job)
+        is_version = is_release(name, difference.values[0][1].rpartition(" ")[2])
+        if is_own or (is_version and not stems_in(name).isdisjoint(stems_in(job))):
+            label = f"{job} ran a new version, {difference.values[0][1]}"
+            return {"error_class": "code", "label": label, "is_circumstantial": True}
+        return {}
 
     def _measure(self, difference: Difference, message: str, number: Number | None) -> dict[str, object]:
         job, usual, tonight = (
@@ -210,7 +217,7 @@ class Tonight:
         is_off = any(each.kind == "measure" and each.strength >= _TELLING for each in others)
         lines = [at for at in self._new_lines if is_cut_short or not _RETRY.search(self.log.message(at))]
         alarms = {at: alarm_in(self.log.proof(at).text) for at in lines or self._new_lines}
-        at = max(alarms, key=lambda each: (alarms[each], self._body.count(self.text[each]), each))
+        at = max(alarms, key=lambda each: (alarms[each], self._body.count(self.text[each]), -each))
         strength = 0.9 if is_cut_short else 0.65 if is_off and lines else _HARMLESS
         before_the_gap = min([at, *(line for line, _ in self._missing())]) - 0.1
         yield before_the_gap if is_cut_short else at, unusual(self.run.job, self.log, at, self._new_lines, strength)

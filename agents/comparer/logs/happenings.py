@@ -1,0 +1,114 @@
+"""What is out of the ordinary in a log between two times: a rare line, a changed setting or a surge."""
+
+import re
+from bisect import bisect
+from collections.abc import Iterator
+from functools import cached_property
+from typing import NamedTuple
+
+from agents.comparer.logs.fields import is_release, numbers_in, settings_in
+from agents.comparer.logs.log import NOISE, Log
+from agents.comparer.runs import Setting
+
+_MOST_WORDINGS = 400
+_ONE_OCCASION = 600
+_SAMPLED = 6
+_SURGE = 10
+_SMALLEST_SURGE = 200
+_ACCOUNT = re.compile(r"\b\w[\w.-]*@\w[\w.-]*")
+_STARTED = re.compile(r"(?i)\bstart|\bready\b|listening|booting|initiali[sz]ed")
+
+_FAILED_START = re.compile(r"(?i)invalid|could ?n[o']t|cannot|failed to|errors")
+
+
+class Change(NamedTuple):
+    before: Setting
+    now: Setting
+
+    @property
+    def is_release(self) -> bool:
+        return is_release(self.now.name, self.now.value)
+
+
+class Happening(NamedTuple):
+    log: Log
+    line: int
+    is_rare: bool
+    """The log has said the like on one earlier occasion at most."""
+    is_new: bool
+    """It never has, though it goes further back."""
+    changes: tuple[Change, ...] = ()
+    is_surge: bool = False
+
+    @property
+    def time(self) -> float:
+        return self.log.time(self.line) or 0
+
+    @property
+    def message(self) -> str:
+        return self.log.message(self.line)
+
+    @property
+    def account(self) -> str:
+        """A database's log may say who it is only in the line that opens the record."""
+        opening = self.log.record(self.line).text.partition("\n")[0]
+        hit = None if _ACCOUNT.search(self.message) else _ACCOUNT.search(opening)
+        return hit[0] if hit else ""
+
+    @property
+    def is_last_word(self) -> bool:
+        """No start was tried after it, and the log soon ends."""
+        later = range(self.line + 1, len(self.log.text))
+        has_ended = len(later) < 30 and (self.log.time(len(self.log.text) - 1) or 0) - self.time < _ONE_OCCASION
+        return has_ended and not any(
+            _STARTED.search(self.log.message(at)) or _FAILED_START.search(self.log.message(at)) for at in later
+        )
+
+
+class Stretch:
+    """A log's lines after `since`, and up to `until`."""
+
+    def __init__(self, log: Log, since: float, until: float) -> None:
+        self.log = log
+        lines = range(len(log.text))
+        self.start, self.end = (bisect(lines, time, key=lambda at: log.time(at) or 0) for time in (since, until))
+
+    @cached_property
+    def happenings(self) -> list[Happening]:
+        log, found = self.log, []
+        for character in list(dict.fromkeys(log.text[self.start : self.end].replace(NOISE, "")))[-_MOST_WORDINGS:]:
+            first, last = log.text.index(character, self.start), log.text.rindex(character, 0, self.end)
+            earlier = [log.time(at) or 0 for at in log.places(character, 0, self.start, 40)]
+            is_rare = not earlier or max(earlier) - min(earlier) < _ONE_OCCASION
+            changes, is_surge = tuple(self._changes(last)), self._is_surge(last)
+            if is_rare or changes or is_surge:
+                line = last if changes or is_surge else first
+                found.append(Happening(log, line, is_rare, self.start > 0 and not earlier, changes, is_surge))
+        return found
+
+    def _changes(self, at: int) -> Iterator[Change]:
+        """Against the same line before the stretch, where it had held steady."""
+        log, line = self.log, self.log.lines[self.log.text[at]]
+        if not (now := settings_in(log.message(at))):
+            return
+        alike = (key for key, other in log.lines.items() if other.outline == line.outline)
+        earlier = sorted(place for key in alike for place in log.places(key, 0, self.start, _SAMPLED))[-_SAMPLED:]
+        for name, value in now.items():
+            values = [settings_in(log.message(place)).get(name) for place in earlier]
+            is_steady = len(set(values[-3:])) == 1 or is_release(name, value)
+            # One earlier value shows no habit, unless the line is a start-up's.
+            is_known = len(values) > 1 or _STARTED.search(line.message)
+            if values and is_known and is_steady and (old := values[-1]) and value not in values:
+                yield Change(Setting(name, old, log.proof(earlier[-1])), Setting(name, value, log.proof(at)))
+
+    def _is_surge(self, at: int) -> bool:
+        counts = (each for each in numbers_in(self.log.message(at)) if each.is_count and each.value >= _SMALLEST_SURGE)
+        return any(0 < _SURGE * self._largest.get(each.name, 0) <= each.value for each in counts)
+
+    @cached_property
+    def _largest(self) -> dict[str, float]:
+        largest: dict[str, float] = {}
+        for at in range(max(0, self.start - 150), self.start):
+            for each in numbers_in(self.log.message(at)):
+                largest[each.name] = max(each.value, largest.get(each.name, 0))
+        return largest

@@ -1,0 +1,122 @@
+"""Weighs each happening elsewhere as the cause of one difference: by what it is, and by what ties it to the job."""
+
+import math
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+from agents.comparer.logs.events import ENOUGH, EVENTS, SURE, WORTH_TELLING, Event
+from agents.comparer.logs.fields import alarm_in
+from agents.comparer.logs.happenings import Change, Happening, Stretch
+from agents.comparer.logs.names import is_server
+from agents.comparer.logs.ties import JobWords, stems_in
+from agents.models import Difference
+
+_SAME_MOMENT = 5
+_LOUD = 0.5
+_ECHO = 2
+_RUNS_OUT = re.compile(r"(?i)no space|out of (?:disk|space)|disk (?:quota|full)|is full|ENOSPC")
+
+
+class Suspect(NamedTuple):
+    weight: float
+    happening: Happening
+    event: Event | None = None
+    change: Change | None = None
+
+
+@dataclass
+class Weighing:
+    difference: Difference
+    words: JobWords
+    started: float
+    good_runs: int
+
+    def suspects(self, stretches: Sequence[Stretch]) -> list[Suspect]:
+        """The weightiest first, and of equals the earliest."""
+        found = [each for stretch in stretches for each in self._of(stretch)]
+        return sorted(found, key=lambda each: (-each.weight, each.happening.time, each.happening.line))
+
+    def _of(self, stretch: Stretch) -> Iterator[Suspect]:
+        log, words = stretch.log, self.words
+        is_source = self.difference.kind != "failed" and log.host != words.host and log.host in self._said
+        supplies = is_source or words.shares_a_file(log, stretch.end)
+        is_involved = supplies or any(map(self._is_at_the_moment, stretch.happenings))
+        # A server only carries what a job gave it.
+        place = 2 - 0.1 * is_server(log.name) if is_involved else 1 if words.names_host(log.host) else 0
+        for happening in stretch.happenings:
+            if event := self._event(happening):
+                tie = min(place, 1.5) + self._tie(happening.message) + 0.5 * (log.host == words.host)
+                yield Suspect(min(event.weight + tie, SURE if event.is_guess else math.inf), happening, event)
+            elif happening.time >= self.started - 1:
+                # What comes during the run is as likely its effect, and most often its own error again.
+                if self._is_at_the_moment(happening) and len(stems_in(happening.message) & self._stems) < _ECHO:
+                    yield Suspect(WORTH_TELLING, happening)
+            elif self.difference.kind not in ("not_started", "ran_twice"):
+                yield from (
+                    Suspect(place + self._of_change(each), happening, change=each) for each in happening.changes
+                )
+                if self.good_runs > 1:
+                    yield Suspect(self._of_line(happening, place, supplies), happening)
+
+    def _is_at_the_moment(self, happening: Happening) -> bool:
+        is_near = self.difference.at and abs(happening.time - self.difference.at.timestamp()) <= _SAME_MOMENT
+        return bool(is_near and happening.is_new and alarm_in(happening.log.proof(happening.line).text))
+
+    def _event(self, happening: Happening) -> Event | None:
+        log = happening.log
+        holds = {
+            "": True,
+            "during": happening.time >= self.started - 1,
+            "same_host": log.host == self.words.host,
+        }
+        for event in EVENTS if happening.is_rare else ():
+            wanted = event.causes.get(self.difference.kind)
+            if (
+                wanted is not None
+                and re.search(event.words, happening.message, re.IGNORECASE)
+                and re.search(wanted, f"{self._said} {log.name}", re.IGNORECASE)
+                and (happening.is_last_word if event.needs == "last_word" else holds[event.needs])
+            ):
+                return event
+        return None
+
+    def _of_line(self, happening: Happening, place: float, supplies: bool) -> float:
+        """One that is no known event. Only a supplier's is blamed, since servers say many things for the first time."""
+        difference, tie = self.difference, max(place, self._tie(happening.message)) + 0.1 * place
+        if happening.is_surge and difference.kind == "failed" and _RUNS_OUT.search(self.words.text):
+            return ENOUGH + tie
+        if happening.is_surge and "slow" in difference.accounts_for and difference.kind != "failed":
+            return 1.5 + tie
+        if not happening.is_new or self._stems >= stems_in(happening.message):
+            return 0
+        alarm = alarm_in(happening.log.proof(happening.line).text)
+        if supplies:
+            return (2.5 if alarm >= _LOUD else 1.5) + tie
+        return min(1.5 + tie, WORTH_TELLING + 0.1 * tie) if alarm else 0
+
+    def _of_change(self, change: Change) -> float:
+        if change.is_release:
+            return 1.3
+        is_echoed = len(change.now.value) > 1 and change.now.value == self._number
+        stems = stems_in(change.now.name)
+        return 2 + 2 * is_echoed + len(stems & self._stems) + 0.5 * len(stems & self.words.stems)
+
+    def _tie(self, message: str) -> float:
+        stems = stems_in(message)
+        shared = len(stems & self._stems) + 0.5 * len((stems - self._stems) & self.words.stems)
+        return min(2 * self.words.is_named_in(message) + min(shared, 2), 3)
+
+    @cached_property
+    def _said(self) -> str:
+        return f"{self.difference.summary} {self.difference.subject} {self.difference.tonight.text}"
+
+    @cached_property
+    def _stems(self) -> set[str]:
+        return stems_in(self.difference.tonight.text)
+
+    @cached_property
+    def _number(self) -> str:
+        return dict(self.difference.values).get("tonight", "").replace(",", "")
