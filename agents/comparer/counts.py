@@ -55,7 +55,8 @@ def repeated_input(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
     for key, mark in run.marks.items():
         marks = [each.marks[key].value for each in good if key in each.marks]
         if len(good) == len(set(marks)) >= _FEWEST_RUNS and mark.value == marks[-1]:
-            summary = f"Its input is stale: {shown(mark)} is the same as in the last run. Before, it always differed."
+            what = "date" if mark.value.startswith("20") and not mark.value.isalnum() else "checksum or name"
+            summary = f"Its input is stale: the {what} {shown(mark)} is the last run's. Before, it always differed."
             yield _repeated(run.job, summary, mark.proof, good[-1].marks[key].proof, 0.9)
             return
     # What only ever grew has levelled off.

@@ -48,7 +48,7 @@ def changed_setting(run: Run, now: Setting, before: Setting, strength: float) ->
         kind="setting",
         subject=now.name,
         label=label,
-        summary=f"{now.name} went from {old or 'nothing'} to {new or 'nothing'}.",
+        summary=f"{now.name} {went(before, now)}.",
         tonight=now.proof.record,
         before=before.proof.record,
         at=as_datetime(now.proof.time),
@@ -62,6 +62,11 @@ def changed_setting(run: Run, now: Setting, before: Setting, strength: float) ->
         ),
         rerun="will_fail",
     )
+
+
+def went(before: Setting, now: Setting) -> str:
+    old, new = shown(before) or "nothing", shown(now) or "nothing"
+    return "changed" if old == new else f"went from {old} to {new}"
 
 
 def shown(setting: Setting) -> str:

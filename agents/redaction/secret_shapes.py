@@ -39,9 +39,10 @@ VALUE = rf"(?:b?(?P<quote>{QUOTE}))?(?P<secret>(?(quote){_QUOTED}|{BARE}))"
 # Only the end of a name counts: `password.file` and `token.renewer` say nothing secret.
 NAME = (
     r"(?=[abcefmlpst][acehilnoprzuw])"  # Only for speed: most positions fail on their first two letters.
-    r"(?P<name>(?:pass(?:word|wd|phrase|code)|pwd|(?:(?<![a-z])|(?<=store)|(?<=key)|(?<=db))pass|(?<![a-z])pw"
+    r"(?P<name>(?:pass(?:words?|wd|phrase|code)|pwd|(?:(?<![a-z])|(?<=store)|(?<=key)|(?<=db))pass|(?<![a-z])pw"
+    r"|(?:auth|access|api|bearer|refresh)[_.-]?tokens|client[_.-]?secrets"
     r"|secret|token|credentials?|(?:api|access|secret|account|private|client|signing|encryption|master|license"
-    r"|subscription|functions|shared|sas|auth|app|fernet)[_.-]?key)"
+    r"|subscription|functions|shared|sas|auth|app|fernet)[_.-]?keys?)"
     r"(?:\d|[_.-]?(?:prod|dev|test|uat|old|new|hash|value|string|data|base|base64|b64))?"
     r"|azure\.(?:account\.key|account\.oauth2\.client\.secret|sas)\.[\w.-]{1,200}\.windows\.net"
     r"|basic\.auth\.user\.info)"

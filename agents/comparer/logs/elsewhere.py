@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
-from agents.comparer.differences import EVERY_COMPLAINT, shown
+from agents.comparer.differences import EVERY_COMPLAINT, shown, went
 from agents.comparer.logs.events import ENOUGH, SURE, WORTH_TELLING
 from agents.comparer.logs.fields import alarm_in, numbers_in
 from agents.comparer.logs.happenings import Stretch
@@ -31,6 +31,7 @@ _HARMS: dict[DifferenceKind, str] = {
     "slow": "was slow",
     "stopped": "is stuck",
     "failed": "failed",
+    "measure": "handled more than usual",
     "repeated": "read the same input again",
     "missing_line": "skipped work",
 }
@@ -83,7 +84,7 @@ class Elsewhere:
     def _caused_by(self, difference: Difference, suspect: Suspect) -> Difference:
         event, log, record = suspect.event, suspect.happening.log, _record(suspect)
         is_short = difference.kind == "measure" and "too_few" in difference.accounts_for
-        harm = _HARMS.get(difference.kind, "came up short" if is_short else "went differently")
+        harm = "came up short" if is_short else _HARMS.get(difference.kind, "went differently")
         names = {"host": log.host, "job": self.comparison.job, "harm": harm, "log": _name_of(log)}
         told = [difference.summary, _told(suspect)]
         update: dict[str, object] = {
@@ -100,7 +101,7 @@ class Elsewhere:
             update |= {"error_class": event.error_class, "is_effect": event.is_guess}
         elif change := suspect.change:
             name, old = change.now.name, shown(change.before)
-            label = f"{name} went from {old} to {shown(change.now)} on {log.host}, and {names['job']} {harm}"
+            label = f"{name} {went(*change)} on {log.host}, and {names['job']} {harm}"
             step = f"Ask who changed {name} on {log.host}; if it was not meant, set it back to {old}."
             update |= {"is_effect": False} | ({} if change.is_release else {"error_class": "config"})
         else:
@@ -194,8 +195,8 @@ def _name_of(log: Log) -> str:
 def _told(suspect: Suspect) -> str:
     happening, when = suspect.happening, f"On {day_and_clock(suspect.happening.time)} UTC"
     if change := suspect.change:
-        went = f"went from {shown(change.before)} to {shown(change.now)}"
-        return f"{when}, {change.now.name} {went} in {_name_of(happening.log)} on {happening.log.host}."
+        where = "" if (log := _name_of(happening.log)) == change.now.name else f" in {log}"
+        return f"{when}, {change.now.name} {went(*change)}{where} on {happening.log.host}."
     said = re.sub(r"\s*\|\s*", " ", redact(happening.message))
     by = f", from {redact(account)}" if (account := happening.account) else ""
     return f"{when}, {happening.log.host} logged {quoted(said, longest=_LONGEST_LINE)}{by}."

@@ -13,7 +13,7 @@ _LONGEST_LINE = 600
 _LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|SUCCESS(?= +\|)|LOG|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL)"
 _PREFIX = re.compile(
     rf"(?:[\s\]|:,-]+|(?:[\w.-]+(?:\.| | - ))?(?:{_LEVEL}\b(?!=)>?|(?:info|warn|error|debug):)"
-    r"|\[[^\]]{0,60}\]|\{[\w./]+:\d+\}|(?:[\w.-]+ )?[\w./-]+\[\d+\]:"
+    r"|\[[^\]]{0,60}\]|\{[\w./]+:\d+\}|(?:[\w.-]+ ){0,2}[\w./-]+\[\d+\]:|[\w./-]+\[\d+\] "
     r"|[\w$]+(?:[.:][\w$<>]+)+ - |#\d+\]|[\w.:-]+ +\| )*"
 )
 _ENVELOPE = re.compile(
@@ -102,6 +102,7 @@ def read_line(raw: bytes) -> Line:
     masked = _HASH.sub("#", _CHANGES_ANYWAY.sub("#", commit[0] if commit else message))
     masked = re.sub(r"\d+(?:[.,]\d+)*(?: ?[KMGT]i?B\b| ?[KMG]\b| ?m?s\b)?", "#", masked)
     outline = _PAIR.sub(lambda pair: pair[0] if _SAYS_WHAT.fullmatch(pair[1]) else f"{pair[1]}=", masked)
+    outline = _QUOTED_PAIR.sub(lambda pair: pair[0] if _SAYS_WHAT.fullmatch(pair[1]) else f"{pair[1]}:", outline)
     level = level_of(raw[:_LONGEST_LINE].decode(errors="replace"))
     return Line(message, *((level, *re.sub(r"\.{3,}|-{3,}", " ", each).split()) for each in (masked, outline)))
 
@@ -184,6 +185,7 @@ def _message(raw: bytes) -> str:
         text = text[prefix.end() :]
     if is_keyed:
         text = _PAIR.sub(lambda pair: "" if _ENVELOPE.fullmatch(pair[1]) else pair[0], text)
+        text = re.sub(r'\bmsg="([^"]*)"', r"\1", text)
     return " ".join(text.split())
 
 
