@@ -20,7 +20,7 @@ from bot.settings.network import build_network
 from bot.web.api.backend import Backend
 from bot.web.server import api_app, serving
 from bot.wiring.agents import start_pipeline
-from bot.wiring.models import build_models
+from bot.wiring.language_models import build_models
 from bot.wiring.pipeline import build_lineage
 from bot.wiring.remote_agents import Notifier, remote_notifier
 from bot.wiring.stores import open_store

@@ -53,7 +53,7 @@ from bot.slack_client.connection import Workspace, sign_in
 from bot.web.server import build_app, serving
 from bot.web.services import Services
 from bot.wiring.agents import start_pipeline
-from bot.wiring.models import build_models
+from bot.wiring.language_models import build_models
 from bot.wiring.pipeline import build_lineage
 from bot.wiring.stores import open_store, workflow_database_url
 from bot.workflows.announcing import Announcing

@@ -68,10 +68,10 @@ def _with_offset(file: LogFile, offset: float | None, near: float) -> LogFile:
     """A configured zone that agrees is kept, since it knows about daylight saving."""
     if offset is None:
         return file
-    zone, moments = zone_named(file.timezone), (near, file.modified.timestamp() if file.modified else near)
+    zone, times = zone_named(file.timezone), (near, file.modified.timestamp() if file.modified else near)
     if any(
         (shift := datetime.fromtimestamp(at, zone).utcoffset()) is not None and shift.total_seconds() == offset
-        for at in moments
+        for at in times
     ):
         return file
     hours, minutes = divmod(int(abs(offset)) // 60, 60)

@@ -13,7 +13,7 @@ from agents.extractor.patterns import Statement
 from agents.models import Anomaly, Span, SpecialistFinding
 from agents.redaction.masking import redact
 from agents.signatures.alarm import ALARM_WORD
-from agents.specialists.paths import ERROR, RETURN, Path, Step, logged_steps, paths_in
+from agents.specialists.paths import ERROR, RETURN, Path, PathStep, logged_steps, paths_in
 from agents.specialists.shifts import Shift, Tally, find_shift, moment
 from agents.specialists.trees import Trees, end_of
 from agents.specialists.wording import strongest
@@ -36,19 +36,19 @@ class _Fork(NamedTuple):
     service: str
     operation: str
     track: str
-    after: Step
+    after: PathStep
 
 
 class _Passage(NamedTuple):
     path: Path
-    next_steps: frozenset[Step]
+    next_steps: frozenset[PathStep]
 
 
 @dataclass(frozen=True)
 class _Departure:
     fork: _Fork
-    taken: Step
-    usual: Step
+    taken: PathStep
+    usual: PathStep
     shift: Shift
     spans: list[Span]
     strength: float
@@ -93,7 +93,9 @@ def examine_architecture(
 
 def _passages(paths: Iterator[Path]) -> defaultdict[_Fork, list[_Passage]]:
     @cache
-    def forks(service: str, operation: str, track: str, steps: tuple[Step, ...]) -> list[tuple[_Fork, frozenset[Step]]]:
+    def forks(
+        service: str, operation: str, track: str, steps: tuple[PathStep, ...]
+    ) -> list[tuple[_Fork, frozenset[PathStep]]]:
         onward = defaultdict(set)
         for step, next_step in pairwise(steps):
             onward[step].add(next_step)
@@ -129,7 +131,7 @@ def _departures(fork: _Fork, healthy: list[_Passage], passages: list[_Passage], 
         yield _Departure(fork, taken, usual, shift, [path.span for path in strayed], strength)
 
 
-def _gravity(taken: Step, usual: Step, steps_lost: float) -> float:
+def _gravity(taken: PathStep, usual: PathStep, steps_lost: float) -> float:
     """How much it looks like a fault to take this step in place of the usual one."""
     if _is_alarming(usual) and not _is_alarming(taken):
         return _RECOVERY
@@ -138,11 +140,11 @@ def _gravity(taken: Step, usual: Step, steps_lost: float) -> float:
     return _RECOVERY if usual == RETURN else _DETOUR
 
 
-def _is_alarming(step: Step) -> bool:
+def _is_alarming(step: PathStep) -> bool:
     return step == ERROR or ALARM_WORD.search(step.name.lower()) is not None
 
 
-def _by_trace(passages: list[_Passage], step: Step) -> list[tuple[float, bool]]:
+def _by_trace(passages: list[_Passage], step: PathStep) -> list[tuple[float, bool]]:
     """A request that passes a fork many times is still one witness."""
     events: dict[str, tuple[float, bool]] = {}
     for passage in passages:
@@ -152,8 +154,8 @@ def _by_trace(passages: list[_Passage], step: Step) -> list[tuple[float, bool]]:
     return list(events.values())
 
 
-def _is_unanswered(taken: Step, usual: Step) -> bool:
-    return bool(usual.callee) and taken == Step("call", usual.name)
+def _is_unanswered(taken: PathStep, usual: PathStep) -> bool:
+    return bool(usual.callee) and taken == PathStep("call", usual.name)
 
 
 def _with_missing_callees(
@@ -226,17 +228,17 @@ def _anomaly(departure: _Departure, follows: str) -> Anomaly:
     )
 
 
-def _did(step: Step) -> str:
+def _did(step: PathStep) -> str:
     if step.kind == "call":
         return f"called {_named(step)}"
     return {"log": f"logged {_named(step)}", "error": "failed"}.get(step.kind, "ended")
 
 
-def _after(step: Step) -> str:
+def _after(step: PathStep) -> str:
     return {"call": f"after calling {_named(step)}", "log": f"after logging {_named(step)}"}.get(step.kind, "at once")
 
 
-def _named(step: Step) -> str:
+def _named(step: PathStep) -> str:
     if step.kind == "log":
         return f'"{step.name}"' + (f" at {redact(step.site)}" if step.site else "")
     return f"{step.callee} {step.operation}" if step.callee else step.name

@@ -10,7 +10,7 @@ from agents.models import Span
 from agents.specialists.trees import Trees, end_of
 
 
-class Step(NamedTuple):
+class PathStep(NamedTuple):
     kind: Literal["start", "call", "log", "return", "error"]
     name: str = ""
     callee: str = ""
@@ -20,7 +20,7 @@ class Step(NamedTuple):
     """Only where the words alone do not tell two statements apart."""
 
 
-START, RETURN, ERROR = Step("start"), Step("return"), Step("error")
+START, RETURN, ERROR = PathStep("start"), PathStep("return"), PathStep("error")
 
 
 class Path(NamedTuple):
@@ -28,10 +28,10 @@ class Path(NamedTuple):
 
     span: Span
     track: Literal["calls", "logs"]
-    steps: tuple[Step, ...]
+    steps: tuple[PathStep, ...]
 
 
-def logged_steps(statements: Sequence[Statement]) -> dict[str, list[Step]]:
+def logged_steps(statements: Sequence[Statement]) -> dict[str, list[PathStep]]:
     """For each span. The lines from one place in the code are one step, named by the words that they all start with."""
     shared: dict[str, tuple[str, ...]] = {}
     for each in statements:
@@ -47,11 +47,11 @@ def logged_steps(statements: Sequence[Statement]) -> dict[str, list[Step]]:
     for each in sorted(dict.fromkeys(statements), key=lambda statement: statement.time):
         wording = shared.get(each.site, each.wording)
         site = each.site if wording in twins or not wording else ""
-        steps[each.span_id].append(Step("log", " ".join(wording), site=site))
+        steps[each.span_id].append(PathStep("log", " ".join(wording), site=site))
     return dict(steps)
 
 
-def paths_in(trees: Trees, logged: Mapping[str, list[Step]]) -> Iterator[Path]:
+def paths_in(trees: Trees, logged: Mapping[str, list[PathStep]]) -> Iterator[Path]:
     """A span has a path of statements only if its service's log is known to cover it."""
     times: defaultdict[str, list[float]] = defaultdict(list)
     for span in trees.spans:
@@ -67,6 +67,10 @@ def paths_in(trees: Trees, logged: Mapping[str, list[Step]]) -> Iterator[Path]:
             yield Path(span, "logs", (START, *logged.get(span.span_id, ()), RETURN))
 
 
-def _call(child: Span, trees: Trees) -> Step:
+def _call(child: Span, trees: Trees) -> PathStep:
     callee = trees.callee(child)
-    return Step("call", child.operation, callee.service, callee.operation) if callee else Step("call", child.operation)
+    return (
+        PathStep("call", child.operation, callee.service, callee.operation)
+        if callee
+        else PathStep("call", child.operation)
+    )

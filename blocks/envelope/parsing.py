@@ -33,7 +33,7 @@ from agents.reader.reader import MOST_HOSTS
 from agents.redaction.masking import redact
 from blocks.envelope.shapes import Classification, IncidentMetadata, LogLine, LogResult, RunComparison
 
-Received = TypeVar("Received", bound=BaseModel)
+Reply = TypeVar("Reply", bound=BaseModel)
 
 LONGEST_TEXT = 8_000
 MOST_ITEMS = 200
@@ -43,9 +43,9 @@ _HOST_NAME = re.compile(r"\w[\w.-]{0,252}")
 _NO_HOST = "supplied"
 
 
-def cleaned(received: Received) -> Received:
+def cleaned(reply: Reply) -> Reply:
     """With every text redacted, and every text, list, number and time bounded."""
-    return received.model_validate(_cleaned(received.model_dump()))
+    return reply.model_validate(_cleaned(reply.model_dump()))
 
 
 def _cleaned(value: object) -> object:

@@ -44,8 +44,8 @@ def unchanged_reply(truth: Truth, look: Report, weight: str, has_new_fix: bool =
     if weight == "less" and (phrases.failures(look) or not look.finding):
         found = f"I could not finish another look, so the card is unchanged. {' '.join(phrases.failures(look))}"
     lines = [line(found, 700)]
-    if standing := truth.report.finding:
-        lines.append(f"*{for_bold(phrases.verdict(standing), phrases.VERDICT_ROOM)}*")
+    if finding := truth.report.finding:
+        lines.append(f"*{for_bold(phrases.verdict(finding), phrases.VERDICT_ROOM)}*")
     return notice("\n".join([*lines, *(["The card has a new proposal for its fix."] if has_new_fix else [])]))
 
 

@@ -13,7 +13,7 @@ from agents.ports import Failure
 from bot.cli.start import configure_process
 from bot.common.errors import SetupError
 from bot.doctor.channels import check_channels
-from bot.doctor.models import check_model
+from bot.doctor.language_models import check_model
 from bot.doctor.outcome import Outcome, failed, outcome_of, skipped
 from bot.doctor.servicenow import check_servicenow
 from bot.doctor.slack import check_slack
@@ -22,7 +22,7 @@ from bot.settings.config_file import DEFAULT_PATH
 from bot.settings.environment import Environment, load_environment
 from bot.settings.network import build_network
 from bot.settings.source_entry import SourceEntry
-from bot.wiring.models import build_models
+from bot.wiring.language_models import build_models
 from bot.wiring.pipeline import read_site_signatures
 from bot.wiring.sources import build_source
 from connectors.common.network import Network, log_retries_as_events

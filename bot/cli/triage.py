@@ -29,7 +29,7 @@ from bot.observability.logs import configure_logs, run_context
 from bot.settings.config import Config
 from bot.settings.environment import from_environment, load_environment
 from bot.settings.network import build_network
-from bot.wiring.models import Models, build_models
+from bot.wiring.language_models import Models, build_models
 from bot.wiring.pipeline import (
     InlineWorkers,
     build_advisers,

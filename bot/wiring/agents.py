@@ -9,7 +9,7 @@ from bot.dispatch.dispatcher import in_background, repeat
 from bot.observability.telemetry import tracing
 from bot.settings.config import Config
 from bot.settings.environment import Environment
-from bot.wiring.models import Models
+from bot.wiring.language_models import Models
 from bot.wiring.pipeline import build_advisers, build_pipeline, build_runbooks, read_site_signatures
 from bot.wiring.remote_agents import with_remote_agents
 from bot.wiring.sources import build_signal_sources, build_sources

@@ -25,7 +25,7 @@ from bot.common.errors import SetupError
 from bot.common.text_files import read_text
 from bot.settings.config import Config
 from bot.settings.policy import offers_of
-from bot.wiring.models import Models
+from bot.wiring.language_models import Models
 from connectors.runbooks.library import RunbookLibrary
 from connectors.servicenow.recent_relations import RecentRelations
 from storage.drivers.database import Database

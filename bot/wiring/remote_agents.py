@@ -11,7 +11,7 @@ from agents.models import Evidence, Finding, Report, Targets
 from agents.pipeline import Pipeline
 from agents.stages import Stage, StageName, remote_stage
 from blocks.envelope import envelope as shaped
-from blocks.envelope.parsing import Received, cleaned, evidence_of, finding_of, targets_of
+from blocks.envelope.parsing import Reply, cleaned, evidence_of, finding_of, targets_of
 from blocks.envelope.shapes import AgentKey, Classification, IncidentMetadata, LogResult, Notification
 from bot.common.errors import SetupError
 from bot.settings.config import Config
@@ -70,7 +70,7 @@ async def _classify(remote: RemoteAgent, report: Report, _: WindowRequest) -> Fi
     return finding_of(await _ask(remote, Classification, report), report.evidence)
 
 
-async def _ask(remote: RemoteAgent, reply: type[Received], report: Report, **more: str) -> Received:
+async def _ask(remote: RemoteAgent, reply: type[Reply], report: Report, **more: str) -> Reply:
     """The ticket always goes along, so the other ARIA needs no way to ServiceNow."""
     so_far = {
         "incident_metadata": shaped.incident_metadata(report),

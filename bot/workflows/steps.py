@@ -25,7 +25,7 @@ from storage.store import Board, Ledgers, Runs, Truths
 _PROGRESS_SECONDS = 0.5
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)  # The engine logs an activity by its repr.
 class TriageSteps:
     board: Board
     ledger: Ledgers

@@ -80,8 +80,8 @@ class SshCommand:
             return Observation(state="cannot_tell", detail=detail)
         if status == 0:
             return Observation(state="recovered", detail=detail)
-        settling = timedelta(seconds=self._settings.settle_seconds)
-        is_early = ran and not has_failed and datetime.now(UTC) < datetime.fromisoformat(ran["time"]) + settling
+        wait = timedelta(seconds=self._settings.settle_seconds)
+        is_early = ran and not has_failed and datetime.now(UTC) < datetime.fromisoformat(ran["time"]) + wait
         return Observation(state="running" if is_early else "still_failing", detail=detail)
 
     async def check(self) -> str:

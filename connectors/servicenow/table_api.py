@@ -213,10 +213,10 @@ class TableApi:
     def _send(self, table: str, send: Send, authorization: str) -> tuple[Any, requests.Response]:
         """pysnow's response, and the HTTP response, whose status and body pysnow keeps to itself."""
         scheme, host = self.url.split("://")
-        received: list[requests.Response] = []
+        responses: list[requests.Response] = []
         with self._sign_in.session(authorization) as session:
-            session.hooks["response"].append(lambda response, **_: received.append(response))
+            session.hooks["response"].append(lambda response, **_: responses.append(response))
             client = pysnow.Client(host=host, use_ssl=scheme == "https", session=session)
             # A resource keeps its parameters between calls, so none is used twice. Only this timeout has effect.
             reply = send(client.resource(api_path=f"/table/{table}", timeout=self._network.settings.timeout_seconds))
-        return reply, received[-1]
+        return reply, responses[-1]

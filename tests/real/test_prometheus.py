@@ -17,7 +17,7 @@ from agents.common.windows import WindowRequest
 from agents.models import Incident, SignalQuery, Window
 from agents.ports import UpstreamError
 from bot.settings.config import Config
-from bot.wiring.models import Models
+from bot.wiring.language_models import Models
 from bot.wiring.pipeline import InlineWorkers, build_pipeline
 from tests.fakes.sources._signals import source_of
 from tests.real.conda_server import fetch, installed, running, wait_until

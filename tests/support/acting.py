@@ -24,7 +24,7 @@ from bot.slack.buttons import Buttons
 from bot.slack.fix_buttons import FixButtons
 from bot.slack_client.access import Access
 from bot.slack_client.connection import Workspace
-from bot.wiring.models import build_models
+from bot.wiring.language_models import build_models
 from bot.wiring.pipeline import InlineWorkers, build_pipeline
 from bot.wiring.sources import build_sources
 from bot.workflows.announcing import Announcing

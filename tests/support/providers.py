@@ -9,7 +9,7 @@ from agents.models import ToolSpec
 from agents.ports import UpstreamError
 from bot.settings.config import Config
 from bot.settings.environment import Environment
-from bot.wiring.models import build_models
+from bot.wiring.language_models import build_models
 
 PROVIDERS = ("anthropic", "vertex", "bedrock", "openai")
 BEDROCK_MODEL = "us.anthropic.claude-sonnet-5-6-v1:0"

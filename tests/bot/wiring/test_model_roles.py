@@ -55,7 +55,7 @@ async def test_names_the_model_for_each_role(roles, variables, names):
 def test_with_no_key_there_is_no_model_and_no_slow_import():
     program = """
 import contextlib, sys
-from bot.wiring.models import Config, Environment, Models, build_models
+from bot.wiring.language_models import Config, Environment, Models, build_models
 print(build_models(Environment(), Config(), contextlib.AsyncExitStack()) == Models())
 print({"anthropic", "aiohttp", "boto3", "google.auth"} & set(sys.modules))
 """

@@ -14,7 +14,7 @@ from agents.models import Affected, Incident, Target, Targets, ToolCall
 from blocks.common.deadlines import deadline_of
 from bot.settings.config import Config
 from bot.settings.lineage import LineageSettings
-from bot.wiring.models import Models
+from bot.wiring.language_models import Models
 from bot.wiring.pipeline import InlineWorkers, build_pipeline
 from bot.workflows.lineage import LineageUpkeep
 from connectors.logs.files import CopiedLogs

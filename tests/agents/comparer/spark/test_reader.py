@@ -19,7 +19,7 @@ from agents.models import Chart, Incident, ToolCall
 from blocks.charts.chart_image import chart_png
 from blocks.slack.chart import chart_reply
 from bot.settings.config import Config
-from bot.wiring.models import Models
+from bot.wiring.language_models import Models
 from bot.wiring.pipeline import InlineWorkers, build_pipeline
 from connectors.common.network import Network
 from connectors.logs.files import FilesSettings, FilesSource
