@@ -14,6 +14,7 @@ from agents.models import Citation, Comparison, Difference, Evidence, Finding, L
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.reading import Match, read_record
 
+_OF_HARM = ("measure", "not_started")
 _OF_A_PLATFORM = ("service_down", "disk", "oom", "network")
 
 
@@ -108,6 +109,8 @@ def _features(difference: Difference, comparison: Comparison, focus: Focus) -> I
         yield Feature.UNACCOUNTED, ""
     if difference.is_effect:
         yield Feature.EFFECT, ""
+    elif comparison.reader == "logs" and difference.kind in _OF_HARM and not (difference.cause or difference.culprit):
+        yield Feature.UNTRACED, ""
     if difference.is_circumstantial:
         yield Feature.CIRCUMSTANTIAL, ""
     if not comparison.is_named:

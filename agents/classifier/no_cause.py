@@ -105,6 +105,8 @@ def _doubts_of_calm(compared: Comparison | None, stumbled: bool, focus: Focus) -
         yield Feature.STUMBLED, ""
     if compared is None and focus.complaints & (OF_OUTPUT | OF_TIME):
         yield Feature.NOT_COMPARED, ""
+    if compared and "wrong" in focus.complaints:
+        yield Feature.OF_VALUES, ""
     if compared and (differences := [each for each in compared.differences if each.strength >= 0.6]):
         yield Feature.DIFFERS, differences[0].summary
 

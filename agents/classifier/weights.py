@@ -100,6 +100,9 @@ class Feature(Enum):
     EFFECT = Weight(
         "it shows the harm", factor=0.6, cap=MEDIUM_CAP, doubt="This shows what went differently, and not why."
     )
+    UNTRACED = Weight(
+        "its class is only the likeliest", cap=MEDIUM_CAP, doubt="The logs show what differed, and not why."
+    )
     CIRCUMSTANTIAL = Weight(
         "a change at the right time",
         cap=MEDIUM_CAP,
@@ -121,6 +124,9 @@ class Feature(Enum):
         "the ticket is about output or time",
         cap=0.55,
         doubt="There was no earlier good run to compare its output and its timing with.",
+    )
+    OF_VALUES = Weight(
+        "the ticket says that values are wrong", cap=MEDIUM_CAP, doubt="Wrong values may leave no trace in a log."
     )
     DIFFERS = Weight("something did change", cap=MEDIUM_CAP, doubt="One thing did differ: {}")
 

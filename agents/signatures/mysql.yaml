@@ -3,7 +3,7 @@
   strength: certain
   match:
     - '\b(1040|08004)\b.{0,40}Too many connections'
-    - '(Exception|Error|Warning\]|server):? {1,2}"?Too many connections'
+    - '(Exception|Error|Warning\]|server|conn=\d{1,10}\)):? {1,2}"?Too many connections'
     - 'more than ''max_user_connections'' active'
     - 'has exceeded the ''max_\w{1,30}'' resource'
     - 'Can''t create more than max_prepared_stmt_count'

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import dropwhile
 
 from agents.comparer.differences import EVERY_COMPLAINT, shown, went
 from agents.comparer.logs.events import ENOUGH, SURE, WORTH_TELLING
@@ -16,7 +17,7 @@ from agents.comparer.logs.suspects import Suspect, Weighing
 from agents.comparer.logs.ties import JobWords, files_in
 from agents.comparer.runs import as_datetime
 from agents.comparer.wording import clock, day_and_clock
-from agents.models import Comparison, Difference, DifferenceKind, LogPattern
+from agents.models import Comparison, Complaint, Difference, DifferenceKind, LogPattern
 from agents.redaction.masking import redact
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.reading import read_record
@@ -27,11 +28,14 @@ _HOUR, _DAY = 3_600, 86_400
 _CUT_OFF = 1.1
 _STRONG, _COINCIDENCE = 0.7, 0.4
 _LONGEST_LINE = 150
+_MOST_OF_A_RELEASE = 200
+_IN_A_RELEASE = re.compile(r"\+(?!\+) *\S.{6}"), re.compile(r"[0-9a-f]{7,40} \S")
 _HARMS: dict[DifferenceKind, str] = {
     "slow": "was slow",
     "stopped": "is stuck",
     "failed": "failed",
     "measure": "handled more than usual",
+    "not_started": "did not run",
     "repeated": "read the same input again",
     "missing_line": "skipped work",
 }
@@ -51,14 +55,51 @@ class Elsewhere:
         differences = list(self.comparison.differences)
         # The first difference is the one to explain, but for a release, which as often as not is a coincidence.
         strong = [each for each in differences if each.strength >= 0.5 and each.at and not each.is_circumstantial]
+        # An error that the job worked past accounts for what it then left out.
+        strong = [each for each in strong if each.kind == "new_line" and self._is_known(each)] or strong
         for each in strong[:3] if strong and strong[0].kind != "setting" else ():
             if (told := self._explained(each)) is not each:
                 differences[differences.index(each)] = told
                 break
+        differences = [
+            self._with_contents(each) if each.is_circumstantial and not each.cause else each for each in differences
+        ]
         if idle_jobs and differences[0].kind == "not_started" and not differences[0].cause:
             summary = f"{differences[0].summary} Nor did {', '.join(idle_jobs[:3])}, so the scheduler may be down."
             differences[0] = differences[0].model_copy(update={"summary": summary, "error_class": "service_down"})
         return self.comparison.model_copy(update={"differences": _reasons_first(differences)})
+
+    def unseen(self, complaints: frozenset[Complaint], until: float) -> Comparison:
+        """The run was like the good ones, but something that it reads or writes was changed."""
+        ours = self.comparison
+        if not (ours.last_record and ours.last_good):
+            return ours
+        summary = f"The log of {ours.job} shows nothing unusual."
+        quiet = Difference(
+            kind="measure", subject="", label="", summary=summary, tonight=ours.last_record, at=ours.ended
+        )
+        stretches = [Stretch(log, self._since, until) for log in self.logs]
+        for each in Weighing(quiet, self.words, until, ours.good_runs).suspects(stretches):
+            is_change = each.change and not each.change.is_release and "wrong" in complaints
+            is_ours = each.event and self.words.is_named_in(each.happening.message)
+            if each.weight >= ENOUGH and (is_change or is_ours):
+                found = self._caused_by(quiet, each, "may be wrong").model_copy(update={"is_circumstantial": True})
+                return ours.model_copy(update={"differences": (found, *ours.differences)})
+        return ours
+
+    def _is_known(self, difference: Difference) -> bool:
+        return read_record(difference.tonight.text, self.catalogue).cause is not None
+
+    def _with_contents(self, release: Difference) -> Difference:
+        """What a deployment's log says was in it: its first changed line, or else its commit."""
+        version, at = release.values[0][1].rpartition(" ")[2], release.at.timestamp() if release.at else 0
+        for each in (Stretch(log, self._since, at) for log in self.logs):
+            lines = [each.log.proof(line) for line in range(each.start, each.end)[-_MOST_OF_A_RELEASE:]]
+            said = [(each.log.message(it.line), it) for it in dropwhile(lambda it: version not in it.text, lines)]
+            if found := next((it for shape in _IN_A_RELEASE for it in said if shape.match(it[0])), None):
+                summary = f"{release.summary} That release has {quoted(found[0])}."
+                return release.model_copy(update={"summary": summary, "related": (found[1].record,)})
+        return release
 
     @cached_property
     def _since(self) -> float:
@@ -74,17 +115,15 @@ class Elsewhere:
         started = self.comparison.started.timestamp() if self.comparison.started else at
         suspects = Weighing(difference, self.words, started, self.comparison.good_runs).suspects(stretches)
         if suspects and suspects[0].weight >= ENOUGH:
-            return self._caused_by(difference, suspects[0])
+            return self._caused_by(difference, suspects[0], _harm(difference))
         supplied = self._with_supplier(difference, stretches, at)
         if suspects and suspects[0].weight >= WORTH_TELLING:
             told = {"summary": f"{supplied.summary} {_told(suspects[0])}"}
             return supplied.model_copy(update=told | {"related": (_record(suspects[0]), *supplied.related)})
         return self._with_last_alarm(difference, at) if difference.kind == "stopped" else supplied
 
-    def _caused_by(self, difference: Difference, suspect: Suspect) -> Difference:
+    def _caused_by(self, difference: Difference, suspect: Suspect, harm: str) -> Difference:
         event, log, record = suspect.event, suspect.happening.log, _record(suspect)
-        is_short = difference.kind == "measure" and "too_few" in difference.accounts_for
-        harm = "came up short" if is_short else _HARMS.get(difference.kind, "went differently")
         names = {"host": log.host, "job": self.comparison.job, "harm": harm, "log": _name_of(log)}
         told = [difference.summary, _told(suspect)]
         update: dict[str, object] = {
@@ -182,6 +221,11 @@ def _reasons_first(differences: Sequence[Difference]) -> tuple[Difference, ...]:
     if has_reason:
         return (*rest, *(each.model_copy(update={"strength": _COINCIDENCE}) for each in releases))
     return (*releases, *rest)
+
+
+def _harm(difference: Difference) -> str:
+    is_short = difference.kind == "measure" and "too_few" in difference.accounts_for
+    return "came up short" if is_short else _HARMS.get(difference.kind, "went differently")
 
 
 def _record(suspect: Suspect) -> LogPattern:

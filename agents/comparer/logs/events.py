@@ -22,7 +22,7 @@ class Event(NamedTuple):
     next_step: str = ""
     weight: float = ENOUGH
     """With less, something must tie it to the job."""
-    needs: Literal["", "during", "same_host", "last_word"] = ""
+    needs: Literal["", "during", "same_host", "last_word", "name"] = ""
     is_guess: bool = False
 
 
@@ -38,7 +38,7 @@ EVENTS = (
     ),
     Event(
         r"\block(?:s|ed)?\b|\b(?:POSIX|FLOCK) +WRITE\b|idle in transaction|\bfor update\b",
-        {"stopped": ""},
+        {"stopped": "", "not_started": ""},
         "db_lock",
         "{job} {harm}, probably behind a lock on {host}",
         "Find the process that holds the lock on {host}, and end it if its owner agrees.",
@@ -103,18 +103,35 @@ EVENTS = (
         weight=2,
     ),
     Event(
-        r"\b(?:truncate|delete from|alter table|drop (?:table|view)|rename|update \S+ set)\b",
+        r"\b(?:truncate|delete from|alter table(?! \S+ add )|drop (?:table|view|partition)|rename|update \S+ set)\b",
         {"measure": "", "missing_line": ""},
         "data",
         "A table that {job} uses was changed on {host}",
         "Ask who ran that on {host}, and restore the table before a rerun.",
         weight=1.5,
+        needs="name",
     ),
     Event(
         r"\brevoke\b|\balter (?:role|user)\b|\bset password\b",
         {"failed": "denied|privilege|permission|password|authenticat|log ?in"},
         "auth",
         weight=2.5,
+    ),
+    Event(
+        r"\brevoke\b|row level security|\bcreate policy\b",
+        _OF_OUTPUT,
+        "auth",
+        "A privilege was taken away on {host}, and {job} {harm}",
+        "Give {job}'s account its grant on {host} again, then rerun it.",
+        weight=2,
+    ),
+    Event(
+        r"^\+(?!\+) *\S.{6}",
+        dict.fromkeys(("failed", "slow", *_OF_OUTPUT), r"(?:deploy|release|change|puppet|ansible)[^/\s]*$"),
+        "config",
+        "A deployment changed a file on {host}, and then {job} {harm}",
+        "Review that deployment on {host}, and roll it back if it was not meant.",
+        weight=2.25,
     ),
     Event(
         r"\balter table\b|\bdrop (?:table|view|column)\b|\brename\b|\bcreate unique\b",

@@ -126,9 +126,9 @@ class JobLog:
             run, before = reading.run(tonight, ending), [reading.run(span) for span in good]
             told = Tonight(log, text, tonight, good, run, reading.numbers, shown_by, self._anchor, self._focus)
             twice = [*self._second_run(tonight, run, endings)] or self._repeated(run, before)
-            differences = told.differences(
-                [*twice, *lost_on_the_way(run, before), *compare(run, _before_the_trouble(run, before, self.schedule))]
-            )
+            sound = _before_the_trouble(run, before, self.schedule)
+            differences = told.differences([*twice, *lost_on_the_way(run, before), *compare(run, sound)])
+            good = good[: len(sound)]
             compared = _compared(run, before)
         return Comparison(
             job=self.job,

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from functools import cache
 from itertools import chain, islice
 
+from agents.common.complaints import OF_OUTPUT
 from agents.common.focus import Focus
 from agents.common.host_names import same_host
 from agents.common.job_names import names_in
@@ -68,7 +69,12 @@ def compare_logs(
                 seen_by_a_server(each, job.schedule, job.words, list(around)),
             )
             found[place] = each = each.model_copy(update={"differences": (*islice(twice, 1), *each.differences)})
-        if any(difference.strength >= 0.5 for difference in each.differences):
+        if each.ending == "succeeded" and focus.complaints & OF_OUTPUT and not job.accounts(each) and each.is_named:
+            logs = [log_at(other) for other in copies if other != place]
+            found[place] = each = Elsewhere(each, job.words, logs, catalogue).unseen(focus.complaints, anchor)
+        if any(difference.strength >= 0.5 for difference in each.differences) and not any(
+            it.cause for it in each.differences
+        ):
             idle = [job_at(other).job for other in others if other[0] == each.host and job_at(other).overdue]
             logs = [log_at(other) for other in copies if other != place]
             found[place] = Elsewhere(each, job.words, logs, catalogue).explained(idle)

@@ -16,7 +16,6 @@ from agents.models import Difference
 
 _SAME_MOMENT = 5
 _LOUD = 0.5
-_ECHO = 2
 _RUNS_OUT = re.compile(r"(?i)no space|out of (?:disk|space)|disk (?:quota|full)|is full|ENOSPC")
 
 
@@ -48,16 +47,14 @@ class Weighing:
         place = 2 - 0.1 * is_server(log.name) if is_involved else 1 if words.names_host(log.host) else 0
         for happening in stretch.happenings:
             if event := self._event(happening):
+                if event.needs == "name" and not words.is_named_in(happening.message):
+                    continue
                 tie = min(place, 1.5) + self._tie(happening.message) + 0.5 * (log.host == words.host)
                 yield Suspect(min(event.weight + tie, SURE if event.is_guess else math.inf), happening, event)
-            elif happening.time >= self.started - 1:
-                # What comes during the run is as likely its effect, and most often its own error again.
-                if self._is_at_the_moment(happening) and len(stems_in(happening.message) & self._stems) < _ECHO:
-                    yield Suspect(WORTH_TELLING, happening)
-            elif self.difference.kind not in ("not_started", "ran_twice"):
-                yield from (
-                    Suspect(place + self._of_change(each), happening, change=each) for each in happening.changes
-                )
+            # What comes during the run is as likely its effect, and most often its own error again.
+            elif happening.time < self.started - 1 and self.difference.kind not in ("not_started", "ran_twice"):
+                weight = place + self._has_the_number(happening)
+                yield from (Suspect(weight + self._of_change(it), happening, change=it) for it in happening.changes)
                 if self.good_runs > 1:
                     yield Suspect(self._of_line(happening, place, supplies), happening)
 
@@ -69,6 +66,7 @@ class Weighing:
         log = happening.log
         holds = {
             "": True,
+            "name": True,
             "during": happening.time >= self.started - 1,
             "same_host": log.host == self.words.host,
         }
@@ -93,16 +91,19 @@ class Weighing:
         if not happening.is_new or self._stems >= stems_in(happening.message):
             return 0
         alarm = alarm_in(happening.log.proof(happening.line).text)
-        if supplies:
+        if supplies or (place and self._has_the_number(happening)):
             return (2.5 if alarm >= _LOUD else 1.5) + tie
         return min(1.5 + tie, WORTH_TELLING + 0.1 * tie) if alarm else 0
 
     def _of_change(self, change: Change) -> float:
         if change.is_release:
             return 1.3
-        is_echoed = len(change.now.value) > 1 and change.now.value == self._number
         stems = stems_in(change.now.name)
-        return 2 + 2 * is_echoed + len(stems & self._stems) + 0.5 * len(stems & self.words.stems)
+        return 2 + len(stems & self._stems) + 0.5 * len(stems & self.words.stems)
+
+    def _has_the_number(self, happening: Happening) -> float:
+        is_echoed = len(self._number) > 1 and re.search(rf"(?<![\w.:]){self._number}(?![\w.:])", happening.message)
+        return 2 if is_echoed else 0
 
     def _tie(self, message: str) -> float:
         stems = stems_in(message)
@@ -115,7 +116,7 @@ class Weighing:
 
     @cached_property
     def _stems(self) -> set[str]:
-        return stems_in(self.difference.tonight.text)
+        return stems_in(f"{self.difference.tonight.text} {self.difference.subject}")
 
     @cached_property
     def _number(self) -> str:
