@@ -28,7 +28,11 @@ def hosts_at_fault(clues: list[Clue], evidence: Evidence, reporter: str, naming:
     if servers and not is_the_jobs:
         return sorted(_origins(servers))
     if named := next(filter(None, (_named_by_signature(clue, hosts) for clue in clues)), None):
-        return [named]
+        # A name that no source knows may be an alias of the one other host that logged the same.
+        others = _origins([clue for clue in clues if not is_quoted(clue.record.text)]) - {reporter}
+        return (
+            sorted(others) if named not in hosts and len(others) == 1 and signature.error_class == "auth" else [named]
+        )
     if is_the_jobs:
         return _odd_one_out(clues, hosts, reporter) or [reporter]
     local = [clue for clue in clues if not clue.match.signature.remote]

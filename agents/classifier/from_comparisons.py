@@ -15,7 +15,7 @@ from agents.signatures.catalogue import Catalogue
 from agents.signatures.reading import Match, read_record
 
 _OF_HARM = ("measure", "not_started")
-_OF_A_PLATFORM = ("service_down", "disk", "oom", "network")
+_OF_A_PLATFORM = ("service_down", "disk", "oom", "network", "quota")
 
 
 def difference_candidates(evidence: Evidence, focus: Focus, catalogue: Catalogue) -> Iterator[Candidate]:
@@ -31,7 +31,9 @@ def difference_candidates(evidence: Evidence, focus: Focus, catalogue: Catalogue
             for difference, each in zip(comparison.differences[lead + 1 :], offered[lead + 1 :], strict=True)
             if Feature.UNACCOUNTED not in each.features and difference.strength >= 0.6
         ]
-        yield _with_effects(offered[lead], effects)
+        # What was left out says which part of a short count is missing.
+        gaps = [each for each in comparison.differences[:lead] if each.kind == "missing_line" and each.strength >= 0.7]
+        yield _with_effects(offered[lead], gaps or effects)
 
 
 def _with_logged_error(comparison: Comparison, evidence: Evidence, catalogue: Catalogue) -> Comparison:
@@ -109,7 +111,7 @@ def _features(difference: Difference, comparison: Comparison, focus: Focus) -> I
         yield Feature.UNACCOUNTED, ""
     if difference.is_effect:
         yield Feature.EFFECT, ""
-    elif comparison.reader == "logs" and difference.kind in _OF_HARM and not (difference.cause or difference.culprit):
+    elif comparison.reader == "logs" and difference.kind in _OF_HARM and not difference.cause:
         yield Feature.UNTRACED, ""
     if difference.is_circumstantial:
         yield Feature.CIRCUMSTANTIAL, ""

@@ -107,7 +107,8 @@ def _doubts_of_calm(compared: Comparison | None, stumbled: bool, focus: Focus) -
         yield Feature.NOT_COMPARED, ""
     if compared and "wrong" in focus.complaints:
         yield Feature.OF_VALUES, ""
-    if compared and (differences := [each for each in compared.differences if each.strength >= 0.6]):
+    least = 0 if focus.complaints & OF_OUTPUT else 0.6
+    if compared and (differences := [each for each in compared.differences if each.strength >= least]):
         yield Feature.DIFFERS, differences[0].summary
 
 

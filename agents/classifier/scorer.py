@@ -93,15 +93,20 @@ def _merged(one: Candidate, other: Candidate) -> Candidate:
     # That the run failed adds nothing to the lines that say why.
     is_idle = witness.kind == "difference" and lead.kind == "signature" and not _bears_on(witness, lead)
     proof = () if is_idle else (witness.cause,) if witness.cause else witness.finding.citations[:1]
-    own = None if witness.cause and place else lead.finding.culprit
+    is_traced = _is_traced(witness)
+    own = None if is_traced and place else lead.finding.culprit
     lead = lead.citing((*proof, *lead.finding.citations), keep=2).saying(
         explanation=_explanation(lead, witness),
         chain=_chain(lead, witness),
-        culprit=own or (None if lead.is_of_no_host and witness.kind == "difference" and not witness.cause else place),
+        culprit=own or (None if lead.is_of_no_host and witness.kind == "difference" and not is_traced else place),
         next_steps=witness.finding.next_steps if witness.who else lead.finding.next_steps,
         chart=lead.finding.chart or witness.finding.chart,
     )
     return replace(lead, strength=lead.strength * score / lead.score, witnesses=(*lead.witnesses, witness))
+
+
+def _is_traced(candidate: Candidate) -> bool:
+    return candidate.cause is not None and Feature.CIRCUMSTANTIAL not in candidate.features
 
 
 def _explanation(lead: Candidate, witness: Candidate) -> str:
@@ -158,7 +163,7 @@ def _explains(cause: Candidate, effect: Candidate) -> bool:
         return effect.is_hearsay and began is not None and followed is not None and began < followed
     if cause.kind == "difference":
         # A change to a job can break the job, but not the servers that it calls.
-        is_effect = effect.error_class == "code"
+        is_effect = effect.error_class == "code" or (effect.error_class == "data" and _is_traced(cause))
     if is_effect and began and followed:
         return began <= followed + (timedelta() if cause.is_hearsay else _CLOCKS_DIFFER)
     return is_effect and cause.score >= effect.score

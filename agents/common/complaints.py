@@ -19,9 +19,10 @@ _WORDS: dict[Complaint, str] = {
     "too_few": r"\blow(?:er)?\b|\bfew(?:er)?\b|\bbelow\b|\bshort\b|\bsmall(?:er)?\b|incomplete|partial|\bhalf\b"
     r"|\bdown by|\bdrop(?:ped)?\b|\bless than|\bonly \d|missing (?:\w+ )?(?:rows|records)|truncated|\blacks?\b",
     "duplicated": r"duplicat|doubl|\btwice\b|too (?:many|high)|inflat|\btwo (?:copies|times)|\bhigher\b|\b2x\b"
+    r"|shot up|\bspike|\bjumped|times (?:the |its )?(?:normal|usual)(?! (?:time|dur))"
     r"|\babove\b|\bbigger\b|\blarger\b|\bmore \w+ than",
     "wrong": r"wrong|incorrect|implausibl|mismatch|(?:not|n't) (?:match|reconcile|add up|look right)|\bnulls?\b"
-    r"|out of balance|reconciliation (?:shows|fail|break|differ)|disagree|\bdiffers? from"
+    r"|out of balance|reconciliation (?:shows|fail|break|differ)|disagree|\bdiffers? from|latency|response times"
     r"|\bblank|\bzero\b|\b0\.00\b|discrepan|looks? (?:off|odd|strange)|unknown",
 }
 _PATTERNS = {complaint: re.compile(words, re.IGNORECASE) for complaint, words in _WORDS.items()}

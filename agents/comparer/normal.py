@@ -10,6 +10,7 @@ _DAY = 86_400
 _SAME_HOUR = 1_500
 _JITTER = 1.2
 _ALIKE = 1.4
+_SLIGHT = 0.12
 _SCATTERED = 8
 """Values that span more than this ratio have no level to leave."""
 _SLOWER = 2.5
@@ -32,7 +33,12 @@ def departure(value: float, start: float | None, samples: Sequence[Sample]) -> D
         return None
     if len(set(every)) == 1 and len(every) > 1:
         change = abs(value - every[0]) / max(abs(value), abs(every[0]))
-        return Departure(every[0], True, min(0.95, 0.45 + change + 0.04 * len(every))) if change > 0.02 else None
+        # A few runs can agree on a small count by chance.
+        is_slight = (
+            change < _SLIGHT or value == every[0] + 1 > 3 or (0 < value < 10 and every[0] < 10 and len(every) < 3)
+        )
+        strength = 0.45 if is_slight else min(0.95, 0.45 + change + 0.04 * len(every))
+        return Departure(every[0], True, strength) if change > 0.02 else None
     levels = _levels(start, samples)
     beyond = min(_beyond(value, level) for level in levels)
     if beyond <= 1:

@@ -66,7 +66,8 @@ def _reviewed(
         is_of_its_data = own or any(
             name in record.text.lower() for each in ours for name in each.mentions if "_" in name
         )
-        relevance *= _NO_HARM if is_of_its_data else _OTHER_JOB
+        is_later = not own and ended and record.first_seen and record.first_seen > ended + _CLOCKS_DIFFER
+        relevance *= _NO_HARM if is_of_its_data and not is_later else _OTHER_JOB
     if went_well and (last is None or ended is None or last <= ended + _CLOCKS_DIFFER):
         # An error beside a count that is off was not got past, whatever the exit code.
         recovered = not (own and differences)

@@ -67,7 +67,6 @@ class Comparison(Value):
     started: AwareDatetime | None = None
     ended: AwareDatetime | None = None
     ending: Ending = "unknown"
-    first_record: LogPattern | None = Field(default=None, exclude=True)
     last_record: LogPattern | None = None
     """The run's ending, or the last thing that it logged."""
     good_runs: int = 0

@@ -19,6 +19,7 @@ ALARM_WORD = re.compile(
     r"|unable to|timed? ?out\b|exceed|invalid|corrupt|killed|crash|\blost\b|not found|no such|unreachable|unavailable"
     r"|exhausted|insufficient|out of |too many|no space|expired|deadlock|violat|unexpected|\bora-\d|missing|mismatch"
     r"|unauthori[sz]ed|forbidden|not (?:supported|allowed|permitted|valid|exist)|unsupported|illegal"
+    r"|stack traceback|attempt to \w+ .{0,40}nil "
     r"|already exists|conflict|not running|not ?compatible|(?:does not|doesn't) match"
     r"|(?:exceptions?|errors)\.\w+: |\bmsg \d+, level [12]\d|sqlstate|terminated|\bis (?:full|down)\b"
 )

@@ -29,7 +29,8 @@ _TRAILER = re.compile(r",Source=|\s+at [\w$.]+\([\w$. ]+:\d+\)|\s*[;(,]\s*(?:Ser
 # What a tool prints around an error, whatever the error is.
 _BANNER = re.compile(
     rf"{WRAPPER_CODE}|(?i:traceback \(most recent|error at line \d+:?$"
-    r"|the above exception|stack ?trace:?$|\.\.\. \d+ (?:more|common)|see (?:the )?(?:logs?|above|below)\b.{0,30}$"
+    r"|the above exception|stack ?trace(?:back)?:?$|\.\.\. \d+ (?:more|common)"
+    r"|see (?:the )?(?:logs?|above|below)\b.{0,30}$"
     r"|(?:^|: )an error occurred while calling \S+$|^(?:\w+ )?error in (?:model|test|snapshot|seed) "
     r"|^creating sql \w+ model |^(?:detail|hint|context|statement|line \d+):)"
 )

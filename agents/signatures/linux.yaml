@@ -1155,3 +1155,20 @@
   examples:
     - 'INFO CoarseGrainedExecutorBackend: Started daemon with process name: 4121@worker-03'
     - 'Memory usage of ProcessTree 4121 for container-id container_1700000000000_0042_01_000002: 1.9 GB of 2 GB'
+
+- id: linux-file-size-limit
+  class: quota
+  strength: likely
+  match:
+    - '(?:: |\] |\()File too large'
+    - 'File size limit exceeded'
+    - '\b(?:EFBIG|SIGXFSZ)\b'
+  label: File size limit reached
+  explanation: A write went past the process's file size limit, or the largest file that the volume allows.
+  rerun: will_fail
+  owner: platform
+  next:
+    - Compare the file's size with ulimit -f for that user, and with the file system's own limit.
+    - Raise the limit, and remove the cut-off file before a rerun.
+  examples:
+    - 'OSError: [Errno 27] File too large'

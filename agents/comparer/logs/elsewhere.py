@@ -28,6 +28,7 @@ _HOUR, _DAY = 3_600, 86_400
 _CUT_OFF = 1.1
 _STRONG, _COINCIDENCE = 0.7, 0.4
 _LONGEST_LINE = 150
+_RUNS_UNNOTICED = 2
 _MOST_OF_A_RELEASE = 200
 _IN_A_RELEASE = re.compile(r"\+(?!\+) *\S.{6}"), re.compile(r"[0-9a-f]{7,40} \S")
 _HARMS: dict[DifferenceKind, str] = {
@@ -64,25 +65,28 @@ class Elsewhere:
         differences = [
             self._with_contents(each) if each.is_circumstantial and not each.cause else each for each in differences
         ]
-        if idle_jobs and differences[0].kind == "not_started" and not differences[0].cause:
+        if idle_jobs and differences and differences[0].kind == "not_started" and not differences[0].cause:
             summary = f"{differences[0].summary} Nor did {', '.join(idle_jobs[:3])}, so the scheduler may be down."
             differences[0] = differences[0].model_copy(update={"summary": summary, "error_class": "service_down"})
         return self.comparison.model_copy(update={"differences": _reasons_first(differences)})
 
     def unseen(self, complaints: frozenset[Complaint], until: float) -> Comparison:
         """The run was like the good ones, but something that it reads or writes was changed."""
-        ours = self.comparison
+        ours, is_wrong = self.comparison, "wrong" in complaints
         if not (ours.last_record and ours.last_good):
             return ours
         summary = f"The log of {ours.job} shows nothing unusual."
         quiet = Difference(
             kind="measure", subject="", label="", summary=summary, tonight=ours.last_record, at=ours.ended
         )
-        stretches = [Stretch(log, self._since, until) for log in self.logs]
-        for each in Weighing(quiet, self.words, until, ours.good_runs).suspects(stretches):
-            is_change = each.change and not each.change.is_release and "wrong" in complaints
+        # Nothing shows when the trouble began, and wrong values are often noticed some runs later.
+        since = self._since - _RUNS_UNNOTICED * ((ours.started or ours.last_good).timestamp() - self._since) * is_wrong
+        suspects = Weighing(quiet, self.words, until, ours.good_runs).suspects(
+            [Stretch(it, since, until) for it in self.logs]
+        )
+        for each in (each for each in suspects if each.weight >= ENOUGH):
             is_ours = each.event and self.words.is_named_in(each.happening.message)
-            if each.weight >= ENOUGH and (is_change or is_ours):
+            if is_ours or (is_wrong and not (each.change and each.change.is_release)):
                 found = self._caused_by(quiet, each, "may be wrong").model_copy(update={"is_circumstantial": True})
                 return ours.model_copy(update={"differences": (found, *ours.differences)})
         return ours
@@ -131,7 +135,8 @@ class Elsewhere:
             "related": (record, *difference.related),
             "cause": record.id,
             "culprit": log.host,
-            "is_circumstantial": suspect.weight < SURE and not (event and event.weight >= ENOUGH),
+            "is_circumstantial": (suspect.weight < SURE and not (event and event.weight >= ENOUGH))
+            or bool(event and event.is_routine),
         }
         if difference.kind == "failed":
             update["at"] = as_datetime(suspect.happening.time)
@@ -162,7 +167,7 @@ class Elsewhere:
         if difference.kind not in ("measure", "repeated"):
             return difference
         size = dict(difference.values).get("tonight", "").replace(",", "")
-        files = files_in(text := difference.tonight.text) or self.words.files
+        files = files_in(text := difference.tonight.text) or (self.words.files if len(self.words.files) <= 2 else set())
         names = [*map(re.escape, files), *[rf"(?<![\w.:]){size}(?![\w.:])"] * (len(size) > 3)]
         names += [rf"(?<![\w.:]){size} {re.escape(difference.subject)}"] * (f"{size} {difference.subject}" in text)
         pattern, found = re.compile("|".join(names) or "(?!)"), list[tuple[Log, int]]()
@@ -181,7 +186,7 @@ class Elsewhere:
         time, said = log.time(line) or 0, quoted(log.message(line))
         told = f"That came from {log.host}, which logged {said}."
         sent = (each.value for each in numbers_in(log.message(line)) if each.name == difference.subject)
-        if size.isdigit() and next(sent, 0) > _CUT_OFF * int(size):
+        if size.isdigit() and len(size) > 2 and next(sent, 0) > _CUT_OFF * int(size):
             told = f"The input was cut off on its way, since {log.host} logged {said}."
         if time > at + _MOMENT:
             told = f"It read too early, while the input was incomplete: {log.host} logged {said} at {clock(time)} UTC."
@@ -195,15 +200,13 @@ class Elsewhere:
 
     def _with_launch(self, difference: Difference, at: float) -> Difference:
         """A scheduler's line, or a server's, that names the job as the second run begins."""
-        for each in sorted((Stretch(log, at - _MOMENT, at + 1) for log in self.logs), key=self._is_far):
+        nearest_first = sorted(self.logs, key=lambda log: log.host != (difference.culprit or self.comparison.host))
+        for each in (Stretch(log, at - _MOMENT, at + 1) for log in nearest_first):
             lines = (each.log.proof(line) for line in range(each.start, each.end))
             ours = (it for it in lines if self.comparison.job in it.text or self.words.is_named_in(it.text))
             if (launch := next(ours, None)) and launch.path != difference.tonight.path:
                 return difference.model_copy(update={"related": (launch.record, *difference.related)})
         return difference
-
-    def _is_far(self, stretch: Stretch) -> bool:
-        return stretch.log.host != self.comparison.host
 
     def _with_last_alarm(self, difference: Difference, at: float) -> Difference:
         happenings = (each for log in self.logs for each in Stretch(log, at - 1, at + _SOON_AFTER).happenings)
@@ -215,7 +218,9 @@ class Elsewhere:
 def _reasons_first(differences: Sequence[Difference]) -> tuple[Difference, ...]:
     """What was traced elsewhere came before the run. Beside a better reason, a release is only a coincidence."""
     sure = (each for each in differences if each.strength >= _STRONG and not each.is_circumstantial)
-    has_reason = any(each.cause or each.kind in ("setting", "repeated") for each in sure)
+    has_reason = any(each.kind in ("setting", "repeated") or each.subject == "date" for each in sure) or any(
+        each.cause or each.culprit for each in differences
+    )
     releases = [each for each in differences if each.is_circumstantial and not each.cause]
     rest = sorted((each for each in differences if each not in releases), key=lambda each: not each.cause)
     if has_reason:
@@ -243,4 +248,5 @@ def _told(suspect: Suspect) -> str:
         return f"{when}, {change.now.name} {went(*change)}{where} on {happening.log.host}."
     said = re.sub(r"\s*\|\s*", " ", redact(happening.message))
     by = f", from {redact(account)}" if (account := happening.account) else ""
-    return f"{when}, {happening.log.host} logged {quoted(said, longest=_LONGEST_LINE)}{by}."
+    who = happening.log.host if is_server(happening.log.name) else f"{_name_of(happening.log)} on {happening.log.host}"
+    return f"{when}, {who} logged {quoted(said, longest=_LONGEST_LINE)}{by}."

@@ -24,6 +24,8 @@ class Event(NamedTuple):
     """With less, something must tie it to the job."""
     needs: Literal["", "during", "same_host", "last_word", "name"] = ""
     is_guess: bool = False
+    is_routine: bool = False
+    """It happens so often, and so harmlessly, that no tie makes it sure."""
 
 
 EVENTS = (
@@ -118,6 +120,24 @@ EVENTS = (
         weight=2.5,
     ),
     Event(
+        r"(?:recovery|replay|replication|consumer) (?:has |is |was )?(?:paused|stopped)|stop (?:slave|replica)"
+        r"|(?:slave|replica) (?:SQL|I/O) thread (?:exit|abort|stop)|WAL segment .{0,40}removed|terminating walreceiver",
+        _OF_OUTPUT,
+        "service_down",
+        "Replication stopped on {host}, so {job} {harm}",
+        "Resume replication on {host}, and rerun {job} once it has caught up.",
+        weight=3,
+    ),
+    Event(
+        r"reconfigur|\breload|SIGHUP",
+        {"slow": ""},
+        "config",
+        "{host} reloaded its settings, and then {job} {harm}",
+        "Compare the settings on {host} with what they were before that reload.",
+        weight=2.5,
+        is_routine=True,
+    ),
+    Event(
         r"\brevoke\b|row level security|\bcreate policy\b",
         _OF_OUTPUT,
         "auth",
@@ -126,12 +146,13 @@ EVENTS = (
         weight=2,
     ),
     Event(
-        r"^\+(?!\+) *\S.{6}",
+        r"^\+(?!\+) *\S.{6}|^\S+ \| \d+ [+-]+$",
         dict.fromkeys(("failed", "slow", *_OF_OUTPUT), r"(?:deploy|release|change|puppet|ansible)[^/\s]*$"),
         "config",
         "A deployment changed a file on {host}, and then {job} {harm}",
         "Review that deployment on {host}, and roll it back if it was not meant.",
-        weight=2.25,
+        weight=2.5,
+        is_routine=True,
     ),
     Event(
         r"\balter table\b|\bdrop (?:table|view|column)\b|\brename\b|\bcreate unique\b",
@@ -165,7 +186,7 @@ EVENTS = (
     ),
     Event(
         r"cron(?:tab|\.d)|schedule|(?:[\d*/,-]+ ){2}(?:[\d*/,-]+ ){0,2}\*|\breload|\breplace\b|\bpaus|disabl|syntax"
-        r"|bad (?:minute|hour|command)",
+        r"|bad (?:minute|hour|command)|regist|SIGHUP|\bjobs? (?:loaded|found)",
         {"not_started": "", "ran_twice": ""},
         "config",
         needs="same_host",

@@ -6,13 +6,14 @@ from contextlib import suppress
 from functools import lru_cache
 from typing import Literal, NamedTuple
 
+from agents.comparer.dates import DATE
 from agents.extractor.timestamps import find_stamp
 from agents.signatures.alarm import alarm_of, level_of
 
 _LONGEST_LINE = 600
 _LEVEL = r"(?:TRACE|DEBUG|INFO|NOTICE|SUCCESS(?= +\|)|LOG|WARN(?:ING)?|ERROR|SEVERE|FATAL|CRITICAL)"
 _PREFIX = re.compile(
-    rf"(?:[\s\]|:,-]+|(?:[\w.-]+(?:\.| | - ))?(?:{_LEVEL}\b(?!=)>?|(?:info|warn|error|debug):)"
+    rf"(?:[\s\]|:,-]+|(?:(?:\d+ )?[\w.-]+(?:\.| | - ))?(?:{_LEVEL}\b(?!=)>?|(?:info|warn|error|debug):)"
     r"|\[[^\]]{0,60}\]|\{[\w./]+:\d+\}|(?:[\w.-]+ ){0,2}[\w./-]+\[\d+\]:|[\w./-]+\[\d+\] "
     r"|[\w$]+(?:[.:][\w$<>]+)+ - |#\d+\]|[\w.:-]+ +\| )*"
 )
@@ -35,7 +36,6 @@ _CODE_HASH = re.compile(
     rf"(?i)([\w./-]+ )?\b(md5|sha\d*|commit|rev(?:ision)?|git|checksum|hash)[ :@]+({_HASH.pattern})"
 )
 _COMMIT = re.compile(rf"(?i).{{0,40}}?\b(?:commit|rev(?:ision)?|HEAD is now at) {_HASH.pattern}(?= [^=]*$)")
-_DATE = re.compile(r"(?<!\d)20[12]\d-?[01]\d-?[0-3]\d(?:[T_ ]?[0-2]\d(?::?[0-5]\d)?)?")
 _OF_CODE = re.compile(r"(?i)(?:commit|rev\w*|git|build|release|version)$")
 _VERSION = re.compile(r"([A-Za-z][\w.+-]*)\)?[ /:]+(?:version )?v?(\d+\.\d+\.\d+[\w.+-]*\w|\d+\.\d+\.\d+)")
 _NUMBER = re.compile(
@@ -43,6 +43,8 @@ _NUMBER = re.compile(
     r"(?P<part>\.\d+)?(?=(?P<unit> ?(?:[KMGT]i?B|[KMG]|ms|s|secs?|seconds?|min|minutes?|%)(?![\w(=])"
     r"|\b(?![.-]\d|[_-]\w))(?P<after>[ /][A-Za-z/]+\b(?!=))?)"
 )
+# A step's place among the steps, a process id, or a call's argument.
+_NO_AMOUNT = re.compile(r"^\d+ of \d+ (?=[A-Z])|^\d+ (?=\S+ [A-Z]{4,7} )|(?<=\w)\(\d+\)")
 _SCALES = {"K": 1e3, "M": 1e6, "G": 1e9, "T": 1e12}
 _SECONDS = re.compile(
     r"(?i)(?:^|_|(?-i:(?<=[a-z])(?=[A-Z])))(?:(ms|millis)|secs?|seconds|s|duration|elapsed|took|time)$"
@@ -67,7 +69,7 @@ _CONFIGURED = re.compile(
 )
 _OF_ONE_RUN = re.compile(r"(?i)(?:[_.]|^|(?-i:(?=[A-Z])))(?:p?id|(?:max)?cc|rc|try|attempt|trigger\w*)(?:_?n\w*)?$")
 _OF_SETTINGS = re.compile(
-    r"(?i)\b(?:settings?|config\w*|options?|opts|param\w*|arg\w*|env|flags|using|mode|start\w*|begin)\b"
+    r"(?i)\b(?:settings?|config\w*|options?|opts|param\w*|arg\w*|env|flags|using|mode|start\w*|begin|listening|subscrib\w*)\b"
 )
 _NONE_OF_THEM = re.compile(
     r"(?i)\b(?:0|no|zero|without) (?:errors?|fail\w*|warn\w*)|\w*(?:err|fail|warn)\w*\W{1,3}(?:0+|false)\b"
@@ -113,7 +115,7 @@ def alarm_in(text: str) -> float:
 
 
 def marks_in(message: str) -> str:
-    return " ".join((*_HASH.findall(message), *_DATE.findall(message)))
+    return " ".join((*_HASH.findall(message), *(hit[0] for hit in DATE.finditer(message))))
 
 
 def is_release(name: str, value: str) -> bool:
@@ -133,6 +135,7 @@ def is_sql(raw: bytes) -> bool:
 @lru_cache(maxsize=4096)
 def numbers_in(message: str) -> list[Number]:
     configured = settings_in(message)
+    message = _NO_AMOUNT.sub(" ", message)
     text = _VERSION.sub(" ", _HASH.sub("@", _CHANGES_ANYWAY.sub("@", message)))
     return [number for hit in _NUMBER.finditer(text) if hit["before"] not in configured and (number := _number(hit))]
 

@@ -9,6 +9,7 @@ from agents.common.focus import Focus
 from agents.common.host_names import possible_names
 from agents.common.wording import counted
 from agents.comparer.counts import lost_on_the_way, repeated_input
+from agents.comparer.dates import wrong_date
 from agents.comparer.differences import compare
 from agents.comparer.logs.endings import Endings
 from agents.comparer.logs.log import NOISE, Log
@@ -81,13 +82,13 @@ class JobLog:
     @cached_property
     def words(self) -> JobWords:
         spans = [self._tonight, *self._earlier(self._tonight)[-1:]] if self._tonight else []
-        lines: dict[str, str] = {}
+        lines: dict[str, None] = {}
         for start, end in spans:
             body = self.log.text[start:end]
             for character in list(dict.fromkeys(body.replace(NOISE, "")))[:_MOST_WORDINGS]:
                 places = self.log.places(character, start, end, _MOST_REPEATS)
-                lines.setdefault(character, " ".join(map(self.log.message, places)))
-        return JobWords(self.job, self.log.host, "\n".join(lines.values()))
+                lines |= dict.fromkeys(map(self.log.message, places))
+        return JobWords(self.job, self.log.host, "\n".join(lines))
 
     def accounts(self, comparison: Comparison) -> bool:
         """Whether some strong difference would cause what the ticket complains of."""
@@ -126,6 +127,7 @@ class JobLog:
             run, before = reading.run(tonight, ending), [reading.run(span) for span in good]
             told = Tonight(log, text, tonight, good, run, reading.numbers, shown_by, self._anchor, self._focus)
             twice = [*self._second_run(tonight, run, endings)] or self._repeated(run, before)
+            twice = twice or [*wrong_date(run, before)]
             sound = _before_the_trouble(run, before, self.schedule)
             differences = told.differences([*twice, *lost_on_the_way(run, before), *compare(run, sound)])
             good = good[: len(sound)]
@@ -137,7 +139,6 @@ class JobLog:
             started=as_datetime(self._starts[tonight]),
             ended=as_datetime(log.time(last_line(log, tonight))),
             ending=ending,
-            first_record=log.proof(first_line(log, tonight)).record,
             last_record=log.proof(shown_by).record,
             good_runs=len(good),
             last_good=as_datetime(log.time(last_line(log, good[-1]))) if good else None,

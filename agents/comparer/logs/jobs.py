@@ -13,7 +13,7 @@ from agents.comparer.logs.elsewhere import Elsewhere
 from agents.comparer.logs.job import JobLog
 from agents.comparer.logs.log import Copy, Log
 from agents.comparer.logs.names import is_server, names_of
-from agents.comparer.logs.twice import on_another_host, seen_by_a_server
+from agents.comparer.logs.twice import in_another_log, seen_by_a_server
 from agents.models import Comparison
 from agents.redaction.masking import redact
 from agents.signatures.catalogue import SiteFiles, load_catalogue
@@ -62,22 +62,13 @@ def compare_logs(
     apart = (place for place in jobs if found and place not in (*ours, *found) and _is_apart(job_at(place), found))
     others = [place for place in apart if not any(job_at(each).words.shares_a_file(log_at(place)) for each in found)]
     for place, each in list(found.items()):
-        job, around = job_at(place), (log_at(other) for other in copies if other != place)
-        if job.schedule and each.ending == "succeeded" and focus.complaints & _OF_TOO_MUCH and not job.accounts(each):
-            twice = chain(
-                on_another_host(each, job.schedule, list(found.values())),
-                seen_by_a_server(each, job.schedule, job.words, list(around)),
-            )
-            found[place] = each = each.model_copy(update={"differences": (*islice(twice, 1), *each.differences)})
-        if each.ending == "succeeded" and focus.complaints & OF_OUTPUT and not job.accounts(each) and each.is_named:
-            logs = [log_at(other) for other in copies if other != place]
-            found[place] = each = Elsewhere(each, job.words, logs, catalogue).unseen(focus.complaints, anchor)
-        if any(difference.strength >= 0.5 for difference in each.differences) and not any(
-            it.cause for it in each.differences
-        ):
+        if focus.complaints & OF_OUTPUT or any(difference.strength >= 0.5 for difference in each.differences):
             idle = [job_at(other).job for other in others if other[0] == each.host and job_at(other).overdue]
             logs = [log_at(other) for other in copies if other != place]
-            found[place] = Elsewhere(each, job.words, logs, catalogue).explained(idle)
+            each = _with_second_run(job_at(place), each, logs) if focus.complaints & _OF_TOO_MUCH else each
+            elsewhere = Elsewhere(each, job_at(place).words, logs, catalogue)
+            is_quiet = each.ending == "succeeded" and all(it.strength < 0.5 for it in each.differences)
+            found[place] = elsewhere.unseen(focus.complaints, anchor) if is_quiet else elsewhere.explained(idle)
     return [
         *found.values(),
         *(
@@ -85,6 +76,13 @@ def compare_logs(
             for each in others
         ),
     ]
+
+
+def _with_second_run(job: JobLog, ours: Comparison, logs: Sequence[Log]) -> Comparison:
+    if ours.ending != "succeeded" or any(each.kind == "ran_twice" for each in ours.differences):
+        return ours
+    found = islice(chain(in_another_log(job, ours, logs), seen_by_a_server(job, ours, logs)), 1)
+    return ours.model_copy(update={"differences": (*found, *ours.differences)})
 
 
 def may_be_a_job(log: str, copies: Sequence[Copy]) -> bool:

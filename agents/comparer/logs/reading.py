@@ -83,11 +83,7 @@ class RunReading:
             places = [at] if counts[character] == 1 else self._places(character, span, counts[character])
             measures |= self._measures(character, places, counts[character])
             settings |= {key: each for key, each in self._settings(character, at) if key not in settings}
-        marks = {
-            character: Setting("mark", mark, log.proof(at))
-            for character, at in firsts.items()
-            if (mark := marks_in(log.message(at)))
-        }
+        marks = {each: mark for each, at in firsts.items() if (mark := self._mark(each, at, span, counts[each]))}
         first, last = log.proof(first_line(log, span)), log.proof(last_line(log, span))
         return Run(self._job, first, last, ending, dict(self._steps(firsts.values())), measures, settings, marks)
 
@@ -97,6 +93,14 @@ class RunReading:
             found.insert(0, end := self._text.rfind(character, span[0], end))
         return found
 
+    def _mark(self, character: str, first: int, span: Span, count: int) -> Setting | None:
+        """Of a line that repeats, its rarest."""
+        if not marks_in(self._log.message(first)):
+            return None
+        marks = {at: marks_in(self._log.message(at)) for at in self._places(character, span, count)}
+        at = min(marks, key=lambda at: list(marks.values()).count(marks[at]))
+        return Setting("mark", marks[at], self._log.proof(at))
+
     def _measures(self, character: str, places: Sequence[int], count: int) -> Iterator[tuple[str, Measure]]:
         """Of a line that repeats: how often, and each number's extremes. Of progress, only how far it got."""
         log = self._log
@@ -105,6 +109,7 @@ class RunReading:
             yield f"{character} lines", Measure("lines", count, log.proof(places[-1]))
         if len({len(row) for row in rows}) > 1:
             return
+        is_warning = log.lines[log.text[places[0]]].words[0] == "WARN"
         for slot, column in enumerate(zip(*rows, strict=True)):
             values = [each.value for each in column]
             is_progress = all(earlier < later for earlier, later in pairwise(values))
@@ -113,7 +118,14 @@ class RunReading:
             picks = {"most": max, "least": min} if has_least else {"most": max}
             for which, pick in picks.items():
                 key, index = f"{character} {slot} {len(rows[0])} {which}", values.index(pick(values))
-                self.numbers.setdefault(key, number := column[index])
+                number = column[index]
+                # What a warning counts is what went wrong.
+                number = (
+                    number._replace(kind="loss")
+                    if is_warning and number.kind == "volume" and len(rows[0]) == 1
+                    else number
+                )
+                self.numbers.setdefault(key, number)
                 yield key, Measure(key, number.value, log.proof(places[index]), number.kind)
 
     def _settings(self, character: str, at: int) -> Iterator[tuple[str, Setting]]:

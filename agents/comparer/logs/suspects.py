@@ -16,7 +16,11 @@ from agents.models import Difference
 
 _SAME_MOMENT = 5
 _LOUD = 0.5
-_RUNS_OUT = re.compile(r"(?i)no space|out of (?:disk|space)|disk (?:quota|full)|is full|ENOSPC")
+_TIMED_OUT = re.compile(r"(?i)statement.time|max_execution_time|query timed? ?out|time limit|read timed? ?out")
+_RUNS_OUT = re.compile(
+    r"(?i)no space|out of (?:disk|space)|disk (?:quota|full)|is full|ENOSPC|maxmemory"
+    r"|too many (?:conn|client|req)|slots are"
+)
 
 
 class Suspect(NamedTuple):
@@ -35,27 +39,33 @@ class Weighing:
 
     def suspects(self, stretches: Sequence[Stretch]) -> list[Suspect]:
         """The weightiest first, and of equals the earliest."""
-        found = [each for stretch in stretches for each in self._of(stretch)]
+        suppliers = [each for each in stretches if self._supplies(each)]
+        hosts = {each.log.host for each in suppliers} - {self.words.host}
+        found = [it for each in stretches for it in self._of(each, each in suppliers, each.log.host in hosts)]
         return sorted(found, key=lambda each: (-each.weight, each.happening.time, each.happening.line))
 
-    def _of(self, stretch: Stretch) -> Iterator[Suspect]:
+    def _supplies(self, stretch: Stretch) -> bool:
+        host = stretch.log.host
+        is_source = self.difference.kind != "failed" and host != self.words.host and host in self._said
+        return is_source or self.words.shares_a_file(stretch.log, stretch.end)
+
+    def _of(self, stretch: Stretch, supplies: bool, is_on_a_supplier: bool) -> Iterator[Suspect]:
         log, words = stretch.log, self.words
-        is_source = self.difference.kind != "failed" and log.host != words.host and log.host in self._said
-        supplies = is_source or words.shares_a_file(log, stretch.end)
         is_involved = supplies or any(map(self._is_at_the_moment, stretch.happenings))
         # A server only carries what a job gave it.
-        place = 2 - 0.1 * is_server(log.name) if is_involved else 1 if words.names_host(log.host) else 0
+        place = 2 - 0.1 * is_server(log.name) if is_involved else float(is_on_a_supplier or words.names_host(log.host))
         for happening in stretch.happenings:
             if event := self._event(happening):
                 if event.needs == "name" and not words.is_named_in(happening.message):
                     continue
                 tie = min(place, 1.5) + self._tie(happening.message) + 0.5 * (log.host == words.host)
+                tie += 0.5 * bool(alarm_in(log.proof(happening.line).text))
                 yield Suspect(min(event.weight + tie, SURE if event.is_guess else math.inf), happening, event)
-            # What comes during the run is as likely its effect, and most often its own error again.
-            elif happening.time < self.started - 1 and self.difference.kind not in ("not_started", "ran_twice"):
-                weight = place + self._has_the_number(happening)
+            elif self.good_runs > 1 and self.difference.kind not in ("not_started", "ran_twice"):
+                weight = max(place, self._is_exhausted) + self._has_the_number(happening)
                 yield from (Suspect(weight + self._of_change(it), happening, change=it) for it in happening.changes)
-                if self.good_runs > 1:
+                # What comes during the run is as likely its effect, and most often its own error again.
+                if happening.time < self.started - 1 and log.is_stamped(happening.line):
                     yield Suspect(self._of_line(happening, place, supplies), happening)
 
     def _is_at_the_moment(self, happening: Happening) -> bool:
@@ -71,7 +81,7 @@ class Weighing:
             "same_host": log.host == self.words.host,
         }
         for event in EVENTS if happening.is_rare else ():
-            wanted = event.causes.get(self.difference.kind)
+            wanted = event.causes.get(self.difference.kind, event.causes.get("slow") if self._is_timed_out else None)
             if (
                 wanted is not None
                 and re.search(event.words, happening.message, re.IGNORECASE)
@@ -84,7 +94,7 @@ class Weighing:
     def _of_line(self, happening: Happening, place: float, supplies: bool) -> float:
         """One that is no known event. Only a supplier's is blamed, since servers say many things for the first time."""
         difference, tie = self.difference, max(place, self._tie(happening.message)) + 0.1 * place
-        if happening.is_surge and difference.kind == "failed" and _RUNS_OUT.search(self.words.text):
+        if happening.is_surge and self._is_exhausted:
             return ENOUGH + tie
         if happening.is_surge and "slow" in difference.accounts_for and difference.kind != "failed":
             return 1.5 + tie
@@ -97,7 +107,7 @@ class Weighing:
 
     def _of_change(self, change: Change) -> float:
         if change.is_release:
-            return 1.3
+            return 1.5
         stems = stems_in(change.now.name)
         return 2 + len(stems & self._stems) + 0.5 * len(stems & self.words.stems)
 
@@ -109,6 +119,16 @@ class Weighing:
         stems = stems_in(message)
         shared = len(stems & self._stems) + 0.5 * len((stems - self._stems) & self.words.stems)
         return min(2 * self.words.is_named_in(message) + min(shared, 2), 3)
+
+    @cached_property
+    def _is_timed_out(self) -> bool:
+        """What slows a job down fails it, where it has a time limit."""
+        return self.difference.kind == "failed" and _TIMED_OUT.search(self.difference.tonight.text) is not None
+
+    @cached_property
+    def _is_exhausted(self) -> bool:
+        """What ran out is shared, so any neighbour may have taken it."""
+        return self.difference.kind in ("failed", "new_line") and _RUNS_OUT.search(self.words.text) is not None
 
     @cached_property
     def _said(self) -> str:

@@ -93,6 +93,7 @@ class Tonight:
         facts: list[Measure | Setting | RunStep] = [
             *self.run.measures.values(),
             *self.run.settings.values(),
+            *self.run.marks.values(),
             *self.run.steps.values(),
         ]
         return {proof.id: proof.line for proof in {fact.proof for fact in facts}}
@@ -113,7 +114,7 @@ class Tonight:
     def _told(self, difference: Difference) -> Iterator[Difference]:
         job, at = self.run.job, int(max(self._line_of(difference), self.span[0]))
         message, number = self.log.message(at), self.numbers.get(difference.subject)
-        if number and number not in numbers_in(redact(message)):
+        if number and number[:2] not in [each[:2] for each in numbers_in(redact(message))]:
             return  # It is part of a secret, or of a row.
         update: dict[str, object] = {}
         if difference.kind in ("measure", "setting") and self._is_sql(at):
@@ -136,6 +137,8 @@ class Tonight:
                 )
                 summary = f"The {step}{difference.summary.removeprefix(difference.subject)}"
                 update |= {"label": f"{job} was slow at the {step}", "summary": summary, "subject": step}
+        elif difference.kind == "measure" and difference.subject == "date":
+            update = {"summary": f"{difference.summary} The line is {quoted(message, job)}."}
         elif difference.kind == "measure":
             update = self._measure(difference, message, number)
         elif difference.kind == "setting":
@@ -148,10 +151,10 @@ class Tonight:
             return {"error_class": "code", "label": f"{job} ran with changed code ({name})"}
         is_own = re.fullmatch("(?i)build|release|version", name) or same_name(job_name(name), job)
         is_version = is_release(name, difference.values[0][1].rpartition(" ")[2])
-        if is_own or (is_version and not stems_in(name).isdisjoint(stems_in(job))):
+        if is_own or (is_version and any(one[:5] == other[:5] for one in stems_in(name) for other in stems_in(job))):
             label = f"{job} ran a new version, {difference.values[0][1]}"
             return {"error_class": "code", "label": label, "is_circumstantial": True}
-        return {}
+        return {"is_circumstantial": is_version and self.run.ending == "succeeded"}
 
     def _measure(self, difference: Difference, message: str, number: Number | None) -> dict[str, object]:
         job, usual, tonight = (
@@ -249,7 +252,8 @@ class Tonight:
         )
 
         def alone(change: Difference) -> Difference:
-            may_harm = is_unseen or (change.subject == "SQL" and self.focus.complaints & OF_OUTPUT)
+            is_possible = "wrong" in self.focus.complaints if change.is_circumstantial else is_unseen
+            may_harm = is_possible or (change.subject == "SQL" and self.focus.complaints & OF_OUTPUT)
             return change.model_copy(update={"strength": 0.65 if may_harm else _HARMLESS})
 
         return [(at, alone(each) if each.kind == "setting" else each) for at, each in placed]

@@ -11,6 +11,8 @@ from agents.comparer.logs.log import Log
 
 _LAST_LINES = 200
 _FILE = re.compile(r"(?i)[\w-]{2,}\.(?:csv|tsv|dat|txt|jsonl?|xml|parquet|avro|orc|gz|zip|tar|xlsx?|ndjson)\b")
+_FOLDER = re.compile(r"(?<![\w/.])/(?!usr/|opt/|etc/|var/log|tmp/)(?:[\w.=-]+/){3,}")
+_OBJECT = re.compile(r"\b(?:tables?|view|from|into|update|on)(?: if exists| only)? (?:\w+\.)?([a-z]\w{3,})")
 _IDENTIFIER = re.compile(r"[a-z][a-z\d]*(?:_[a-z\d]+)+\b(?!=)")
 _WORD = re.compile(r"[A-Z]?[a-z]{3,}|[A-Z]{4,}")
 _ANYWHERE = """after alter before begin cannot client code command complete connect could create database debug does
@@ -33,7 +35,7 @@ class JobWords:
     job: str
     host: str
     text: str
-    """The lines of tonight's run, and of the last good one that tonight's lacks."""
+    """The lines of tonight's run and of the one before."""
 
     @cached_property
     def files(self) -> set[str]:
@@ -47,17 +49,23 @@ class JobWords:
     def _identifiers(self) -> set[str]:
         return set(_IDENTIFIER.findall(self.text.lower()))
 
+    @cached_property
+    def _words(self) -> set[str]:
+        return set(re.findall(r"\w+", self.text.lower()))
+
     def names_host(self, host: str) -> bool:
         return host != self.host and bool(hosts_named(re.sub(r"[=@/]", " ", self.text), [host]))
 
     def is_named_in(self, message: str) -> bool:
         """The job itself, or a table or a file of its."""
         names = {*_IDENTIFIER.findall(message.lower()), *files_in(message)}
-        return not names.isdisjoint(self._identifiers | self.files) or bool(names_in(message, [self.job]))
+        objects = set(_OBJECT.findall(message.lower())) - set(_ANYWHERE.split())
+        is_ours = not (names.isdisjoint(self._identifiers | self.files) and objects.isdisjoint(self._words))
+        return is_ours or bool(names_in(message, [self.job]))
 
     def shares_a_file(self, log: Log, end: int | None = None) -> bool:
-        """In its last lines before `end`."""
+        """Or a deep folder, in its last lines before `end`."""
         end = len(log.text) if end is None else end
-        names = [name.encode() for name in self.files]
+        names = [name.encode() for name in {*self.files, *_FOLDER.findall(self.text)}]
         lines = range(end - 1, max(-1, end - _LAST_LINES), -1) if names else ()
         return any(name in log.raw(at) for at in lines for name in names)
