@@ -113,6 +113,13 @@ def _explanation(lead: Candidate, witness: Candidate) -> str:
     """An error's signature says nothing of what changed before it, or of where the job stands."""
     if witness.who:
         return f"{witness.who} {lead.finding.explanation}"
+    file = dict(witness.finding.values).get("file", "") if witness.kind == "difference" else ""
+    if (
+        lead.error_class == "data"
+        and not witness.cause
+        and file not in f"{lead.finding.label} {lead.finding.explanation}"
+    ):
+        return f"{lead.finding.explanation} The last file that the job named was {file}."
     adds = witness.kind == "difference" and lead.kind == "signature" and _bears_on(witness, lead)
     told = [lead.finding.explanation, *[witness.finding.explanation] * adds]
     is_earlier = witness.cause or (lead.began and witness.began and lead.began - witness.began > _SAME_EPISODE)

@@ -636,7 +636,6 @@
     - 'Host key verification failed'
     - 'REMOTE HOST IDENTIFICATION HAS CHANGED'
     - 'UNPROTECTED PRIVATE KEY FILE'
-    - 'Authentication refused: bad ownership or modes'
     - 'ssh: unable to authenticate'
     - 'paramiko\.ssh_exception\.(Authentication|BadHostKey)Exception'
     - 'JSchException: Auth (fail|cancel)'
@@ -1172,3 +1171,37 @@
     - Raise the limit, and remove the cut-off file before a rerun.
   examples:
     - 'OSError: [Errno 27] File too large'
+
+- id: linux-ssh-modes
+  class: auth
+  strength: certain
+  match:
+    - 'Authentication refused: bad ownership or modes for'
+    - 'bad ownership or modes for chroot directory'
+  label: sshd refused a key for bad ownership or modes
+  explanation: sshd ignores the keys of an account whose home, .ssh or chroot folder others may write to.
+  rerun: will_fail
+  owner: platform
+  values:
+    path: 'modes for (?:chroot )?(?:directory|file)(?: component)? "?([^\s"]{1,200})'
+  next:
+    - Take away group and world write access on {path|that folder}, and check its owner.
+  examples:
+    - 'sshd[311]: Authentication refused: bad ownership or modes for directory /home/loader'
+
+- id: linux-proxy-rate-limit
+  class: quota
+  strength: certain
+  match:
+    - 'limiting (?:requests, excess: [\d.]+|connections) by zone'
+  label: nginx is limiting requests
+  explanation: Its clients together went past the zone's limit, so it turns requests away, by default with a 503.
+  rerun: may_help
+  owner: platform
+  values:
+    setting: 'by zone "([^"]{1,80})"'
+  next:
+    - Count the access log's requests by client, to see who uses up {setting|the zone}.
+    - Slow that client down, or raise the zone's rate or burst.
+  examples:
+    - '[error] 31#31: *7 limiting requests, excess: 5.420 by zone "api", client: 10.0.0.7'

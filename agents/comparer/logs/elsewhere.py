@@ -48,6 +48,7 @@ class Elsewhere:
     words: JobWords
     logs: Sequence[Log]
     catalogue: Catalogue
+    complaints: frozenset[Complaint]
 
     def explained(self, idle_jobs: Sequence[str]) -> Comparison:
         """`idle_jobs` are the others on its host that did not start either."""
@@ -56,6 +57,7 @@ class Elsewhere:
         differences = list(self.comparison.differences)
         # The first difference is the one to explain, but for a release, which as often as not is a coincidence.
         strong = [each for each in differences if each.strength >= 0.5 and each.at and not each.is_circumstantial]
+        strong = [each for each in strong if not self.complaints.isdisjoint(each.accounts_for)] or strong
         # An error that the job worked past accounts for what it then left out.
         strong = [each for each in strong if each.kind == "new_line" and self._is_known(each)] or strong
         for each in strong[:3] if strong and strong[0].kind != "setting" else ():
@@ -70,9 +72,9 @@ class Elsewhere:
             differences[0] = differences[0].model_copy(update={"summary": summary, "error_class": "service_down"})
         return self.comparison.model_copy(update={"differences": _reasons_first(differences)})
 
-    def unseen(self, complaints: frozenset[Complaint], until: float) -> Comparison:
+    def unseen(self, until: float) -> Comparison:
         """The run was like the good ones, but something that it reads or writes was changed."""
-        ours, is_wrong = self.comparison, "wrong" in complaints
+        ours, is_wrong = self.comparison, "wrong" in self.complaints
         if not (ours.last_record and ours.last_good):
             return ours
         summary = f"The log of {ours.job} shows nothing unusual."
@@ -85,7 +87,7 @@ class Elsewhere:
             [Stretch(it, since, until) for it in self.logs]
         )
         for each in (each for each in suspects if each.weight >= ENOUGH):
-            is_ours = each.event and self.words.is_named_in(each.happening.message)
+            is_ours = each.event and not each.event.is_routine and self.words.is_named_in(each.happening.message)
             if is_ours or (is_wrong and not (each.change and each.change.is_release)):
                 found = self._caused_by(quiet, each, "may be wrong").model_copy(update={"is_circumstantial": True})
                 return ours.model_copy(update={"differences": (found, *ours.differences)})

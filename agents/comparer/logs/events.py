@@ -39,6 +39,14 @@ EVENTS = (
         needs="during",
     ),
     Event(
+        r"\block tables?\b|\bfor update\b|flush tables.{0,40} read lock",
+        {"failed": r"\block"},
+        "db_lock",
+        "{job} {harm} behind a lock on {host}",
+        "Find the session that holds the lock on {host}, and end it if its owner agrees.",
+        weight=2.5,
+    ),
+    Event(
         r"\block(?:s|ed)?\b|\b(?:POSIX|FLOCK) +WRITE\b|idle in transaction|\bfor update\b",
         {"stopped": "", "not_started": ""},
         "db_lock",

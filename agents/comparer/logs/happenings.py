@@ -4,6 +4,7 @@ import re
 from bisect import bisect
 from collections.abc import Iterator
 from functools import cached_property
+from itertools import pairwise
 from typing import NamedTuple
 
 from agents.comparer.logs.fields import is_release, numbers_in, settings_in
@@ -13,6 +14,7 @@ from agents.comparer.runs import Setting
 _MOST_WORDINGS = 400
 _ONE_OCCASION = 600
 _SAMPLED = 6
+_MOST_PLACES = 40
 _SURGE = 10
 _SMALLEST_SURGE = 200
 _ACCOUNT = re.compile(r"\b\w[\w.-]*@\w[\w.-]*")
@@ -34,7 +36,7 @@ class Happening(NamedTuple):
     log: Log
     line: int
     is_rare: bool
-    """The log has said the like on one earlier occasion at most."""
+    """The log has said the like once before at most, or on fewer than half of its days."""
     is_new: bool
     """It never has, though it goes further back."""
     changes: tuple[Change, ...] = ()
@@ -76,10 +78,12 @@ class Stretch:
     @cached_property
     def happenings(self) -> list[Happening]:
         log, found = self.log, []
+        days = ((log.time(self.start - 1) or 0) - (log.time(0) or 0)) / 86_400 if self.start else 0
         for character in list(dict.fromkeys(log.text[self.start : self.end].replace(NOISE, "")))[-_MOST_WORDINGS:]:
             first, last = log.text.index(character, self.start), log.text.rindex(character, 0, self.end)
-            earlier = [log.time(at) or 0 for at in log.places(character, 0, self.start, 40)]
-            is_rare = not earlier or max(earlier) - min(earlier) < _ONE_OCCASION
+            earlier = [log.time(at) or 0 for at in log.places(character, 0, self.start, _MOST_PLACES)]
+            occasions = 1 + sum(later - time > _ONE_OCCASION for time, later in pairwise(earlier))
+            is_rare = len(earlier) < _MOST_PLACES and occasions <= max(1, days / 2)
             changes, is_surge = tuple(self._changes(last)), self._is_surge(last)
             if is_rare or changes or is_surge:
                 line = last if changes or is_surge else first

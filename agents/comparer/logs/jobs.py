@@ -66,9 +66,9 @@ def compare_logs(
             idle = [job_at(other).job for other in others if other[0] == each.host and job_at(other).overdue]
             logs = [log_at(other) for other in copies if other != place]
             each = _with_second_run(job_at(place), each, logs) if focus.complaints & _OF_TOO_MUCH else each
-            elsewhere = Elsewhere(each, job_at(place).words, logs, catalogue)
+            elsewhere = Elsewhere(each, job_at(place).words, logs, catalogue, focus.complaints)
             is_quiet = each.ending == "succeeded" and all(it.strength < 0.5 for it in each.differences)
-            found[place] = elsewhere.unseen(focus.complaints, anchor) if is_quiet else elsewhere.explained(idle)
+            found[place] = elsewhere.unseen(anchor) if is_quiet else elsewhere.explained(idle)
     return [
         *found.values(),
         *(

@@ -15,7 +15,7 @@ from agents.comparer.logs.fields import Number, alarm_in, is_release, is_sql, nu
 from agents.comparer.logs.log import NOISE, Log
 from agents.comparer.logs.reading import plain, quoted
 from agents.comparer.logs.splitting import Span, last_line
-from agents.comparer.logs.ties import stems_in
+from agents.comparer.logs.ties import files_in, stems_in
 from agents.comparer.runs import Measure, Run, RunStep, Setting
 from agents.models import Difference
 from agents.redaction.masking import redact
@@ -231,7 +231,10 @@ class Tonight:
             alarms = {at: alarm_in(log.record(at).text) for at in self._new_lines[-30:]}
             loudest = max(alarms, key=lambda at: (alarms[at], -at), default=self.ended_by)
             at = loudest if alarms.get(loudest, 0) >= 0.4 else self.ended_by
-            return failed(job, log, at, self.ended_by, last_line(log, self.good[-1]))
+            difference = failed(job, log, at, self.ended_by, last_line(log, self.good[-1]))
+            steps = (each for each in range(min(at, self._first_error), self.span[0], -1) if log.is_stamped(each - 1))
+            files = files_in(redact(log.message(next(steps, at + 1) - 1)))
+            return difference.model_copy(update={"values": (("file", *files),) if len(files) == 1 else ()})
         last, waits = last_line(log, self.span), []
         for start, end in self.good:
             if (at := self.text.rfind(self.text[last], start, end)) >= 0:

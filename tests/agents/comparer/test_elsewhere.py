@@ -178,3 +178,53 @@ async def test_a_secret_that_changed_elsewhere_is_not_shown(name):
     )
     said = (await found(reading_a_file(rows=900), LOW, db_07={"feed.log": feed})).model_dump_json()
     assert (name in said, "Zq8vLm2xRt" in said, "Hk4wPn7yBs" in said) == (True, False, False)
+
+
+@pytest.mark.parametrize(
+    ("statement", "says", "error_class"),
+    [
+        ("ALTER TABLE stock_levels ALTER qty TYPE int", "stock_sync: the quantities are wrong", "data"),
+        ("ALTER TABLE stock_levels ADD COLUMN note text", "stock_sync: the quantities are wrong", "none"),
+        ("ALTER TABLE staff_notes ALTER qty TYPE int", "stock_sync: the quantities are wrong", "none"),
+        ("ALTER TABLE stock_levels ALTER qty TYPE int", "Please check stock_sync", "none"),
+    ],
+)
+async def test_behind_a_run_like_any_other_only_a_change_to_its_own_table_is_suspected(statement, says, error_class):
+    server = {"postgresql.log": before(300, f"[7] dba@shop LOG:  statement: {statement}")}
+    finding = await found(nights(), says, db_07=server)
+    assert finding.error_class == error_class
+    assert (finding.band == "high") == ("wrong" not in says)
+
+
+async def test_what_slows_a_job_explains_its_timeout():
+    log = nights([*steps()[:4], (60, "ERROR canceling statement due to statement timeout"), (0, "giving up, rc=1")])
+    server = {"postgresql.log": before(300, "[7] dba@shop LOG:  statement: DROP INDEX stock_levels_ix")}
+    assert "An index was dropped on db-07" in (await found(log, FAILED, db_07=server)).label
+
+
+@pytest.mark.parametrize(("behind", "error_class"), [(1, "none"), (0, "config"), (120, "data")])
+async def test_a_date_that_is_not_as_far_back_as_usual(behind, error_class):
+    def lines(ago):
+        return [
+            *steps(ROWS[ago])[:2],
+            (0, f"day {TONIGHT - (ago + 1 if ago else behind) * DAY:%F}"),
+            *steps(ROWS[ago])[2:],
+        ]
+
+    assert (await found(history(lines=lines) + run(TONIGHT, lines(0)), LOW)).error_class == error_class
+
+
+async def test_a_release_is_told_with_what_was_in_it():
+    def released(version, rows):
+        return [(0, f"stock_sync {version} wakes, store=db-07"), *steps(rows)[1:]]
+
+    log = history(lines=lambda ago: released("1.4.0", ROWS[ago])) + run(TONIGHT, released("1.4.1", 900))
+    deploys = before(300, "installing stock_sync 1.4.1", "9f3c2ab skip closed depots")
+    assert "skip closed depots" in (await found({"stock_sync.log": log, "rollout.log": deploys}, LOW)).explanation
+
+
+@pytest.mark.parametrize(("files", "verdict"), [(29, ("none", "medium")), (27, ("data", "low")), (14, ("data", "medium"))])
+async def test_a_steady_count_that_is_off_by_one_says_little(files, verdict):
+    log = history(lines=lambda ago: steps(ROWS[ago], files=28)) + run(TONIGHT, steps(files=files))
+    finding = await found(log, LOW)
+    assert (finding.error_class, finding.band) == verdict
