@@ -54,7 +54,9 @@ def repeated_input(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
     """A checksum, a date or the counts, which never came out the same twice, are exactly the last run's."""
     for key, mark in run.marks.items():
         marks = [each.marks[key].value for each in good if key in each.marks]
-        if len(good) == len(set(marks)) >= _FEWEST_RUNS and mark.value == marks[-1]:
+        fresh = marks[: marks.index(mark.value) + 1] if mark.value in marks else []
+        is_steady = len(marks) == len(good) and set(marks[len(fresh) :]) <= {mark.value}
+        if is_steady and len(fresh) == len(set(fresh)) >= _FEWEST_RUNS:
             what = "date" if mark.value.startswith("20") and not mark.value.isalnum() else "checksum or name"
             summary = f"Its input is stale: the {what} {shown(mark)} is the last run's. Before, it always differed."
             yield _repeated(run.job, summary, mark.proof, good[-1].marks[key].proof, 0.9)

@@ -37,7 +37,7 @@ def departure(value: float, start: float | None, samples: Sequence[Sample]) -> D
         is_slight = (
             change < _SLIGHT or value == every[0] + 1 > 3 or (0 < value < 10 and every[0] < 10 and len(every) < 3)
         )
-        strength = 0.45 if is_slight else min(0.95, 0.45 + change + 0.04 * len(every))
+        strength = 0.4 if is_slight else min(0.95, 0.45 + change + 0.04 * len(every))
         return Departure(every[0], True, strength) if change > 0.02 else None
     levels = _levels(start, samples)
     beyond = min(_beyond(value, level) for level in levels)

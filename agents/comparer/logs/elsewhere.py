@@ -28,6 +28,7 @@ _HOUR, _DAY = 3_600, 86_400
 _CUT_OFF = 1.1
 _STRONG, _COINCIDENCE = 0.7, 0.4
 _LONGEST_LINE = 150
+_OF_ANY_SERVER = ("error", "general", "messages", "syslog", "server", "daemon")
 _RUNS_UNNOTICED = 2
 _MOST_OF_A_RELEASE = 200
 _IN_A_RELEASE = re.compile(r"\+(?!\+) *\S.{6}"), re.compile(r"[0-9a-f]{7,40} \S")
@@ -60,10 +61,10 @@ class Elsewhere:
         strong = [each for each in strong if not self.complaints.isdisjoint(each.accounts_for)] or strong
         # An error that the job worked past accounts for what it then left out.
         strong = [each for each in strong if each.kind == "new_line" and self._is_known(each)] or strong
-        for each in strong[:3] if strong and strong[0].kind != "setting" else ():
-            if (told := self._explained(each)) is not each:
-                differences[differences.index(each)] = told
-                break
+        tried = [(each, self._explained(each)) for each in strong[:3] if strong[0].kind != "setting"]
+        if told := [(each, new) for each, new in tried if new is not each]:
+            each, new = min(told, key=lambda pair: (not pair[1].cause, not pair[1].culprit))
+            differences[differences.index(each)] = new
         differences = [
             self._with_contents(each) if each.is_circumstantial and not each.cause else each for each in differences
         ]
@@ -87,7 +88,7 @@ class Elsewhere:
             [Stretch(it, since, until) for it in self.logs]
         )
         for each in (each for each in suspects if each.weight >= ENOUGH):
-            is_ours = each.event and not each.event.is_routine and self.words.is_named_in(each.happening.message)
+            is_ours = each.event and not each.is_routine and self.words.is_named_in(each.happening.message)
             if is_ours or (is_wrong and not (each.change and each.change.is_release)):
                 found = self._caused_by(quiet, each, "may be wrong").model_copy(update={"is_circumstantial": True})
                 return ours.model_copy(update={"differences": (found, *ours.differences)})
@@ -120,9 +121,11 @@ class Elsewhere:
         stretches = [Stretch(log, since, until) for log in self.logs]
         started = self.comparison.started.timestamp() if self.comparison.started else at
         suspects = Weighing(difference, self.words, started, self.comparison.good_runs).suspects(stretches)
-        if suspects and suspects[0].weight >= ENOUGH:
-            return self._caused_by(difference, suspects[0], _harm(difference))
         supplied = self._with_supplier(difference, stretches, at)
+        # Deployments are many, so whatever else accounts for it comes first.
+        blamed = sorted((each for each in suspects if each.weight >= ENOUGH), key=lambda each: each.is_routine)
+        if blamed and not (blamed[0].is_routine and supplied.culprit not in ("", blamed[0].happening.log.host)):
+            return self._caused_by(difference, blamed[0], _harm(difference))
         if suspects and suspects[0].weight >= WORTH_TELLING:
             told = {"summary": f"{supplied.summary} {_told(suspects[0])}"}
             return supplied.model_copy(update=told | {"related": (_record(suspects[0]), *supplied.related)})
@@ -131,6 +134,7 @@ class Elsewhere:
     def _caused_by(self, difference: Difference, suspect: Suspect, harm: str) -> Difference:
         event, log, record = suspect.event, suspect.happening.log, _record(suspect)
         names = {"host": log.host, "job": self.comparison.job, "harm": harm, "log": _name_of(log)}
+        names["file"] = redact(suspect.happening.file)
         told = [difference.summary, _told(suspect)]
         update: dict[str, object] = {
             "summary": " ".join(told[1:] if difference.kind == "failed" else told),
@@ -138,7 +142,7 @@ class Elsewhere:
             "cause": record.id,
             "culprit": log.host,
             "is_circumstantial": (suspect.weight < SURE and not (event and event.weight >= ENOUGH))
-            or bool(event and event.is_routine),
+            or suspect.is_routine,
         }
         if difference.kind == "failed":
             update["at"] = as_datetime(suspect.happening.time)
@@ -157,7 +161,7 @@ class Elsewhere:
                 update |= {"error_class": cause.signature.error_class, "is_effect": False}
         if label:
             update |= {
-                "label": label,
+                "label": label.replace("the server", "The server", label.startswith("the server")),
                 "accounts_for": EVERY_COMPLAINT if difference.kind != "slow" else difference.accounts_for,
                 "strength": max(difference.strength, 0.9),
                 "next_steps": (step, f"Then rerun {names['job']}.")[: 1 if event else 2],
@@ -174,12 +178,14 @@ class Elsewhere:
         names += [rf"(?<![\w.:]){size} {re.escape(difference.subject)}"] * (f"{size} {difference.subject}" in text)
         pattern, found = re.compile("|".join(names) or "(?!)"), list[tuple[Log, int]]()
         for each in (each for each in stretches if each.log.host != self.comparison.host):
-            lines = range(each.start, Stretch(each.log, at, at + _HOUR).end)[-2_000:]
+            # What is stale was supplied before the last run.
+            lines = range(0 if difference.kind == "repeated" else each.start, Stretch(each.log, at, at + _HOUR).end)
+            lines = lines[-2_000:][::-1]
             found += [(each.log, line) for line in lines if pattern.search(each.log.message(line))]
 
         def rank(place: tuple[Log, int]) -> tuple[float, bool, bool, bool]:
             log, message = place[0], place[0].message(place[1])
-            is_reading = abs((log.time(place[1]) or 0) - at) < _MOMENT
+            is_reading = abs((log.time(place[1]) or 0) - at) < _MOMENT or bool(re.search(r"\b(?:GET|RETR) ", message))
             return -alarm_in(message), is_reading, is_server(log.name), not re.search(rf"\b{size}\b", message)
 
         if not found:
@@ -240,7 +246,7 @@ def _record(suspect: Suspect) -> LogPattern:
 
 
 def _name_of(log: Log) -> str:
-    return redact(next(iter(names_of(log.name)), "A service"))
+    return redact(next((each for each in names_of(log.name) if each not in _OF_ANY_SERVER), "the server"))
 
 
 def _told(suspect: Suspect) -> str:

@@ -8,6 +8,7 @@ _OF_A_CACHE = r"cache|\bhits?\b|miss(?:es|ed)?\b|look(?:ed)? ?up|redis"
 _CUT_OFF = r"refused|reset|closed|unreachable|gone away|connect|broken pipe|\b50[234]\b"
 _STOP = r"shut(?:ting)? ?down|\bstopp(?:ed|ing)\b|\bexiting\b|sig(?:term|kill)|\bkilled\b"
 _OF_OUTPUT: dict[DifferenceKind, str] = {"measure": "", "missing_line": "", "new_line": "", "repeated": ""}
+OF_DEPLOYMENTS = r"(?:deploy|release|change|puppet|ansible)"
 WORTH_TELLING, ENOUGH, SURE = 2.5, 3.5, 4
 """The weights, ties to the job included, from which a line elsewhere is quoted, blamed, and more than a coincidence."""
 
@@ -22,12 +23,21 @@ class Event(NamedTuple):
     next_step: str = ""
     weight: float = ENOUGH
     """With less, something must tie it to the job."""
-    needs: Literal["", "during", "same_host", "last_word", "name"] = ""
+    needs: Literal["", "during", "same_host", "last_word", "name", "at_the_end"] = ""
     is_guess: bool = False
     is_routine: bool = False
     """It happens so often, and so harmlessly, that no tie makes it sure."""
 
 
+_DEPLOYED = Event(
+    r"^\+(?!\+) *\S.{6}|^\S+ \| \d+ [+-]+$",
+    dict.fromkeys(("failed", "slow", *_OF_OUTPUT), rf"{OF_DEPLOYMENTS}[^/\s]*$"),
+    "config",
+    "A deployment changed {file} on {host}, and then {job} {harm}",
+    "Review that deployment on {host}, and roll it back if it was not meant.",
+    weight=3,
+    is_routine=True,
+)
 EVENTS = (
     Event(
         r"still waiting for \w*lock|waiting for .{0,30}lock|lock wait|blocked by|acquired \w*lock .{0,80}after",
@@ -64,8 +74,17 @@ EVENTS = (
         weight=4.5,
     ),
     Event(
+        r"sig(?:kill|term)\b.{0,40}\bpid|\bkill(?:ed|ing) (?:process|pid)|(?:status|code|rc)[ =]1(?:37|43)\b",
+        {"stopped": ""},
+        "service_down",
+        "{job} was killed in mid-run on {host}",
+        "Find what killed it on {host}, and check for half-written output before a rerun.",
+        weight=4,
+        needs="at_the_end",
+    ),
+    Event(
         _STOP,
-        {"failed": _CUT_OFF, "stopped": ""},
+        {"failed": _CUT_OFF},
         "service_down",
         "{log} on {host} was stopped and has not started again, so {job} {harm}",
         "Start {log} on {host}, then rerun {job}.",
@@ -113,7 +132,8 @@ EVENTS = (
         weight=2,
     ),
     Event(
-        r"\b(?:truncate|delete from|alter table(?! \S+ add )|drop (?:table|view|partition)|rename|update \S+ set)\b",
+        r"\b(?:truncate|delete from|alter table \S+ (?:modify|alter|change|drop|set schema|detach)|"
+        r"drop (?:table|view|partition)|rename|update \S+ set)\b",
         {"measure": "", "missing_line": ""},
         "data",
         "A table that {job} uses was changed on {host}",
@@ -153,15 +173,10 @@ EVENTS = (
         "Give {job}'s account its grant on {host} again, then rerun it.",
         weight=2,
     ),
-    Event(
-        r"^\+(?!\+) *\S.{6}|^\S+ \| \d+ [+-]+$",
-        dict.fromkeys(("failed", "slow", *_OF_OUTPUT), r"(?:deploy|release|change|puppet|ansible)[^/\s]*$"),
-        "config",
-        "A deployment changed a file on {host}, and then {job} {harm}",
-        "Review that deployment on {host}, and roll it back if it was not meant.",
-        weight=2.5,
-        is_routine=True,
+    _DEPLOYED._replace(
+        words=r"^\+(?!\+).*(?:\b(?:join|where|select|and|def|if|return)\b|\w\(.*\))", error_class="code"
     ),
+    _DEPLOYED,
     Event(
         r"\balter table\b|\bdrop (?:table|view|column)\b|\brename\b|\bcreate unique\b",
         {"failed": "column|table|relation|view|constraint|too long"},

@@ -7,6 +7,7 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
+from agents.comparer.logs.events import OF_DEPLOYMENTS
 from agents.comparer.logs.fields import is_release, numbers_in, settings_in
 from agents.comparer.logs.log import NOISE, Log
 from agents.comparer.runs import Setting
@@ -18,9 +19,11 @@ _MOST_PLACES = 40
 _SURGE = 10
 _SMALLEST_SURGE = 200
 _ACCOUNT = re.compile(r"\b\w[\w.-]*@\w[\w.-]*")
-_STARTED = re.compile(r"(?i)\bstart|\bready\b|listening|booting|initiali[sz]ed")
+_STARTED = re.compile(r"(?i)\bstart(?!ing shutdown)|\bready\b|listening|booting|initiali[sz]ed")
 
 _FAILED_START = re.compile(r"(?i)invalid|could ?n[o']t|cannot|failed to|errors")
+
+_CHANGED_FILE = re.compile(r"([\w-]+\.(?:sql|py|sh|rb|pl|js|ya?ml|json|conf|cfg|ini|toml|env|properties))\b")
 
 
 class Change(NamedTuple):
@@ -56,6 +59,19 @@ class Happening(NamedTuple):
         opening = self.log.record(self.line).text.partition("\n")[0]
         hit = None if _ACCOUNT.search(self.message) else _ACCOUNT.search(opening)
         return hit[0] if hit else ""
+
+    @property
+    def is_removal(self) -> bool:
+        """Of a line, in a deployment's diff."""
+        is_a_diff = re.search(OF_DEPLOYMENTS, self.log.name)
+        return bool(is_a_diff and re.search(rb"(?:^|\d[Z\]]? +)-(?!-)", self.log.raw(self.line)[:45]))
+
+    @property
+    def file(self) -> str:
+        """The one that a deployment's diff had last named."""
+        lines = (self.log.message(at) for at in range(self.line, max(-1, self.line - 40), -1))
+        named = (hit[1] for line in lines if not line.startswith("+ ") and (hit := _CHANGED_FILE.search(line)))
+        return next(named, "a file")
 
     @property
     def is_last_word(self) -> bool:

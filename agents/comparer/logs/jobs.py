@@ -56,13 +56,15 @@ def compare_logs(
         likely = (place for place, each in rest.items() if fits[place] >= BY_PART or job_at(place).accounts(each))
         lead = next((place for place in likely if fits[place] == best > 0), None)
         found = {place: each.model_copy(update={"is_named": place == lead}) for place, each in rest.items()}
-        if lead is None:
-            return [each for each in found.values() if each.differences and each.ending != "failed"]
-        found = {lead: found[lead]}
-    apart = (place for place in jobs if found and place not in (*ours, *found) and _is_apart(job_at(place), found))
+        unnamed = {place: each for place, each in found.items() if each.differences and each.ending != "failed"}
+        found = unnamed if lead is None else {lead: found[lead]}
+    is_named = any(each.is_named for each in found.values())
+    apart = (place for place in jobs if is_named and place not in (*ours, *found) and _is_apart(job_at(place), found))
     others = [place for place in apart if not any(job_at(each).words.shares_a_file(log_at(place)) for each in found)]
     for place, each in list(found.items()):
-        if focus.complaints & OF_OUTPUT or any(difference.strength >= 0.5 for difference in each.differences):
+        if (is_named and focus.complaints & OF_OUTPUT) or any(
+            difference.strength >= 0.5 for difference in each.differences
+        ):
             idle = [job_at(other).job for other in others if other[0] == each.host and job_at(other).overdue]
             logs = [log_at(other) for other in copies if other != place]
             each = _with_second_run(job_at(place), each, logs) if focus.complaints & _OF_TOO_MUCH else each
@@ -115,7 +117,7 @@ def _fit(place: Place, copies: Sequence[Copy], about: str) -> float:
 
 
 def _stems(text: str) -> set[str]:
-    words = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{3,}", text)
+    words = re.findall(r"[A-Z]?[a-z]{3,}|[A-Z]{2,}|^[a-z]{2}(?=[_-])", text)
     return {re.sub(r"(?<=...)(?:ing|ed|es|s|e)$", "", word.lower()) for word in words}
 
 

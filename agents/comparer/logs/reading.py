@@ -136,7 +136,7 @@ class RunReading:
         line = log.lines[log.text[at]]
         words = line.outline[1:] if tells_settings(line.message) or is_sql(log.raw(at)) else ()
         for position, (before, word) in enumerate(pairwise(words)):
-            if "=" not in word and "#" not in word:
+            if "=" not in word and "#" not in word + before:
                 yield (
                     f"{character} word {position}",
                     Setting(before.strip(":,(\"'"), word.strip(",.;)\"'"), log.proof(at)),

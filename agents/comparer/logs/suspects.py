@@ -29,6 +29,10 @@ class Suspect(NamedTuple):
     event: Event | None = None
     change: Change | None = None
 
+    @property
+    def is_routine(self) -> bool:
+        return self.event.is_routine if self.event else self.change is not None and self.change.is_release
+
 
 @dataclass
 class Weighing:
@@ -53,8 +57,14 @@ class Weighing:
         log, words = stretch.log, self.words
         is_involved = supplies or any(map(self._is_at_the_moment, stretch.happenings))
         # A server only carries what a job gave it.
-        place = 2 - 0.1 * is_server(log.name) if is_involved else float(is_on_a_supplier or words.names_host(log.host))
-        for happening in stretch.happenings:
+        place = (
+            2 - 0.1 * is_server(log.name)
+            if is_involved
+            else 1.5
+            if is_on_a_supplier
+            else float(words.names_host(log.host))
+        )
+        for happening in (each for each in stretch.happenings if not each.is_removal):
             if event := self._event(happening):
                 if event.needs == "name" and not words.is_named_in(happening.message):
                     continue
@@ -69,7 +79,7 @@ class Weighing:
                     yield Suspect(self._of_line(happening, place, supplies), happening)
 
     def _is_at_the_moment(self, happening: Happening) -> bool:
-        is_near = self.difference.at and abs(happening.time - self.difference.at.timestamp()) <= _SAME_MOMENT
+        is_near = abs(happening.time - self._at) <= _SAME_MOMENT
         return bool(is_near and happening.is_new and alarm_in(happening.log.proof(happening.line).text))
 
     def _event(self, happening: Happening) -> Event | None:
@@ -77,6 +87,7 @@ class Weighing:
         holds = {
             "": True,
             "name": True,
+            "at_the_end": log.host == self.words.host and happening.time >= self._at - 1,
             "during": happening.time >= self.started - 1,
             "same_host": log.host == self.words.host,
         }
@@ -101,7 +112,7 @@ class Weighing:
         if not happening.is_new or self._stems >= stems_in(happening.message):
             return 0
         alarm = alarm_in(happening.log.proof(happening.line).text)
-        if supplies or (place and self._has_the_number(happening)):
+        if (supplies and (alarm or not is_server(happening.log.name))) or (place and self._has_the_number(happening)):
             return (2.5 if alarm >= _LOUD else 1.5) + tie
         return min(1.5 + tie, WORTH_TELLING + 0.1 * tie) if alarm else 0
 
@@ -119,6 +130,10 @@ class Weighing:
         stems = stems_in(message)
         shared = len(stems & self._stems) + 0.5 * len((stems - self._stems) & self.words.stems)
         return min(2 * self.words.is_named_in(message) + min(shared, 2), 3)
+
+    @cached_property
+    def _at(self) -> float:
+        return self.difference.at.timestamp() if self.difference.at else 0
 
     @cached_property
     def _is_timed_out(self) -> bool:

@@ -223,7 +223,9 @@ async def test_a_release_is_told_with_what_was_in_it():
     assert "skip closed depots" in (await found({"stock_sync.log": log, "rollout.log": deploys}, LOW)).explanation
 
 
-@pytest.mark.parametrize(("files", "verdict"), [(29, ("none", "medium")), (27, ("data", "low")), (14, ("data", "medium"))])
+@pytest.mark.parametrize(
+    ("files", "verdict"), [(29, ("none", "medium")), (27, ("data", "low")), (14, ("data", "medium"))]
+)
 async def test_a_steady_count_that_is_off_by_one_says_little(files, verdict):
     log = history(lines=lambda ago: steps(ROWS[ago], files=28)) + run(TONIGHT, steps(files=files))
     finding = await found(log, LOW)

@@ -184,6 +184,14 @@ async def test_logs_and_metrics_are_settled_by_strength(line, metric, error_clas
     assert (finding.error_class, finding.band, finding.chart is not None) == (error_class, "high", has_chart)
 
 
+async def test_a_vague_error_in_other_services_does_not_take_the_headline():
+    shop = Shop(returns_after={"prices": 1})
+    for service in shop.logs.keys() - {"prices"}:
+        shop.logs[service] += at(-1, "ERROR java.lang.IllegalStateException: The pool is wound up")
+    report = await diagnose(shop)
+    assert (*verdict(report), report.finding.label) == ("code", "prices", "Requests leave their normal path")
+
+
 async def test_a_signature_says_why_requests_left_their_path():
     shop = Shop(returns_after={"prices": 1})
     shop.logs["prices"] += at(-1, "ERROR Writer: No space left on device")
