@@ -14,7 +14,7 @@ from agents.models import Citation, Comparison, Difference, Evidence, Finding, L
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.reading import Match, read_record
 
-_OF_HARM = ("measure", "not_started")
+_OF_HARM = ("measure", "repeated", "not_started")
 _OF_A_PLATFORM = ("service_down", "disk", "oom", "network", "quota")
 
 
@@ -76,7 +76,7 @@ def _candidate(difference: Difference, comparison: Comparison, focus: Focus, cat
         rerun=difference.rerun,
         next_steps=tuple(NextStep(text=step) for step in difference.next_steps),
     )
-    is_explained = bool(difference.cause)
+    is_explained = difference.is_traced and bool(difference.related)
     is_loud = difference.kind in ("failed", "new_line")
     candidate = Candidate(
         "difference",
@@ -111,7 +111,7 @@ def _features(difference: Difference, comparison: Comparison, focus: Focus) -> I
         yield Feature.UNACCOUNTED, ""
     if difference.is_effect:
         yield Feature.EFFECT, ""
-    elif comparison.reader == "logs" and difference.kind in _OF_HARM and not difference.cause:
+    elif comparison.reader == "logs" and difference.kind in _OF_HARM and not difference.is_traced:
         yield Feature.UNTRACED, ""
     if difference.is_circumstantial:
         yield Feature.CIRCUMSTANTIAL, ""

@@ -10,6 +10,7 @@ from agents.models import Difference
 
 _FEWEST_RUNS = 3
 _SMALLEST_COUNT = 100
+_SMALLEST_SPREAD = 40
 _STEADY = 1.02
 _SMALLEST_LOSS = 0.07
 
@@ -61,8 +62,12 @@ def repeated_input(run: Run, good: Sequence[Run]) -> Iterator[Difference]:
             summary = f"Its input is stale: the {what} {shown(mark)} is the last run's. Before, it always differed."
             yield _repeated(run.job, summary, mark.proof, good[-1].marks[key].proof, 0.9)
             return
-    # What only ever grew has levelled off.
-    earlier = {key: values for key, values in _varying(run, good).items() if values != sorted(values)}
+    # What only ever grew has levelled off, and what hardly varies repeats by chance.
+    earlier = {
+        key: values
+        for key, values in _varying(run, good).items()
+        if values != sorted(values) and max(values) - min(values) >= _SMALLEST_SPREAD
+    }
     if earlier and all(run.measures[key].value == values[-1] for key, values in earlier.items()):
         key, values = next(iter(earlier)), {run.measures[key].value for key in earlier}
         count = number(run.measures[key].value)

@@ -50,8 +50,8 @@ class Difference(Value):
     """It came at the right time, and no line shows that it did the harm."""
     related: tuple[LogPattern, ...] = ()
     """Further proof, such as what another host logged at that moment."""
-    cause: str = ""
-    """The id of the related record that accounts for it, if one does."""
+    is_traced: bool = False
+    """The first of the related records is what caused it."""
     culprit: str = ""
     """The host where the fix is needed, if that is not the job's own."""
     values: tuple[tuple[str, str], ...] = ()

@@ -137,7 +137,9 @@ class RunDifference(Shape):
     accounts_for: tuple[Complaint, ...] = ()
     error_class: ErrorClass = "unknown"
     is_effect: bool = False
+    is_circumstantial: bool = False
     related: tuple[LogLine, ...] = ()
+    is_traced: bool = Field(default=False, description="The first of `related` is what caused it.")
     culprit: str = ""
     values: tuple[tuple[str, str], ...] = ()
     next_steps: tuple[str, ...] = ()

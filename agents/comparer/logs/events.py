@@ -35,7 +35,7 @@ _DEPLOYED = Event(
     "config",
     "A deployment changed {file} on {host}, and then {job} {harm}",
     "Review that deployment on {host}, and roll it back if it was not meant.",
-    weight=3,
+    weight=2.5,
     is_routine=True,
 )
 EVENTS = (
@@ -212,6 +212,7 @@ EVENTS = (
         r"|bad (?:minute|hour|command)|regist|SIGHUP|\bjobs? (?:loaded|found)",
         {"not_started": "", "ran_twice": ""},
         "config",
+        "{job} {harm} after a change to the scheduler on {host}",
         needs="same_host",
     ),
 )

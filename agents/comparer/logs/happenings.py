@@ -10,7 +10,8 @@ from typing import NamedTuple
 from agents.comparer.logs.events import OF_DEPLOYMENTS
 from agents.comparer.logs.fields import is_release, numbers_in, settings_in
 from agents.comparer.logs.log import NOISE, Log
-from agents.comparer.runs import Setting
+from agents.comparer.runs import Proof, Setting
+from agents.redaction.masking import redact
 
 _MOST_WORDINGS = 400
 _ONE_OCCASION = 600
@@ -50,13 +51,17 @@ class Happening(NamedTuple):
         return self.log.time(self.line) or 0
 
     @property
+    def proof(self) -> Proof:
+        return self.log.proof(self.line)
+
+    @property
     def message(self) -> str:
         return self.log.message(self.line)
 
     @property
     def account(self) -> str:
         """A database's log may say who it is only in the line that opens the record."""
-        opening = self.log.record(self.line).text.partition("\n")[0]
+        opening = redact(self.log.record(self.line).text.partition("\n")[0])
         hit = None if _ACCOUNT.search(self.message) else _ACCOUNT.search(opening)
         return hit[0] if hit else ""
 

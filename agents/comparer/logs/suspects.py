@@ -30,6 +30,10 @@ class Suspect(NamedTuple):
     change: Change | None = None
 
     @property
+    def is_sure(self) -> bool:
+        return not self.is_routine and (self.weight >= SURE or (self.event is not None and self.event.weight >= ENOUGH))
+
+    @property
     def is_routine(self) -> bool:
         return self.event.is_routine if self.event else self.change is not None and self.change.is_release
 
@@ -68,8 +72,9 @@ class Weighing:
             if event := self._event(happening):
                 if event.needs == "name" and not words.is_named_in(happening.message):
                     continue
-                tie = min(place, 1.5) + self._tie(happening.message) + 0.5 * (log.host == words.host)
-                tie += 0.5 * bool(alarm_in(log.proof(happening.line).text))
+                said = f"{happening.message} {happening.file}" if event.is_routine else happening.message
+                tie = min(place, 1.5) + self._tie(said) + 0.5 * (log.host == words.host)
+                tie += 0.5 * bool(alarm_in(happening.proof.text))
                 yield Suspect(min(event.weight + tie, SURE if event.is_guess else math.inf), happening, event)
             elif self.good_runs > 1 and self.difference.kind not in ("not_started", "ran_twice"):
                 weight = max(place, self._is_exhausted) + self._has_the_number(happening)
@@ -80,7 +85,7 @@ class Weighing:
 
     def _is_at_the_moment(self, happening: Happening) -> bool:
         is_near = abs(happening.time - self._at) <= _SAME_MOMENT
-        return bool(is_near and happening.is_new and alarm_in(happening.log.proof(happening.line).text))
+        return bool(is_near and happening.is_new and alarm_in(happening.proof.text))
 
     def _event(self, happening: Happening) -> Event | None:
         log = happening.log
@@ -111,7 +116,7 @@ class Weighing:
             return 1.5 + tie
         if not happening.is_new or self._stems >= stems_in(happening.message):
             return 0
-        alarm = alarm_in(happening.log.proof(happening.line).text)
+        alarm = alarm_in(happening.proof.text)
         if (supplies and (alarm or not is_server(happening.log.name))) or (place and self._has_the_number(happening)):
             return (2.5 if alarm >= _LOUD else 1.5) + tie
         return min(1.5 + tie, WORTH_TELLING + 0.1 * tie) if alarm else 0

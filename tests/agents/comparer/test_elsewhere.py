@@ -5,6 +5,8 @@ from datetime import timedelta
 import pytest
 
 from agents.redaction.masking import use_site_patterns
+from blocks.envelope.envelope import log_result
+from blocks.envelope.parsing import evidence_of
 from tests.support.logs import triage
 from tests.support.nights import ROWS, TONIGHT, history, nights, run, steps
 from tests.support.planted_secrets import PLANTED, SITE_PATTERNS, leaks_in
@@ -71,7 +73,9 @@ async def test_the_error_of_the_job_that_wrote_the_file_leads_the_error_of_the_j
 
 
 @pytest.mark.parametrize(
-    ("minutes", "words"), [(40, "The input was cut off on its way"), (-9, "It read too early")], ids=["cut", "early"]
+    ("minutes", "words"),
+    [(40, "The input was cut off on its way"), (-9, "while it was incomplete")],
+    ids=["cut", "early"],
 )
 async def test_a_short_input_is_set_beside_what_its_supplier_wrote(minutes, words):
     wrote = ["wrote stock_feed.csv, 41000 rows"]
@@ -230,3 +234,13 @@ async def test_a_steady_count_that_is_off_by_one_says_little(files, verdict):
     log = history(lines=lambda ago: steps(ROWS[ago], files=28)) + run(TONIGHT, steps(files=files))
     finding = await found(log, LOW)
     assert (finding.error_class, finding.band) == verdict
+
+
+async def test_a_traced_difference_comes_back_whole_from_the_envelope():
+    gateway = before(60, "gateway started rows_cap=90000", days=3) + before(300, "gateway started rows_cap=900")
+    logs = {"edge-01": {"stock_sync.log": nights(rows=900)}, "db-07": {"gateway.log": gateway}}
+    report = await triage(logs, short_description=LOW, ci="edge-01")
+    sent, back = (each.comparisons[0].differences[0] for each in (report.evidence, evidence_of(log_result(report))))
+    records = {"tonight", "before", "related"}
+    assert sent.is_traced
+    assert back.model_dump(exclude=records) == sent.model_dump(exclude=records)

@@ -40,7 +40,7 @@ def server(minutes_before_the_run, line):
 async def test_a_fault_that_raises_no_error_is_named_with_its_normal_value(log, says, error_class, words):
     finding = await found(log, says)
     assert (finding.error_class, finding.culprit) == (error_class, "edge-01")
-    is_a_reason = re.search("without|same input|twice", finding.label)
+    is_a_reason = re.search("without|twice", finding.label)
     assert finding.band == ("high" if is_a_reason else "medium")
     assert [each for each in words if each not in f"{finding.label} {finding.explanation}"] == []
 
