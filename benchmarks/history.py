@@ -15,7 +15,7 @@ from functools import partial
 from pathlib import Path
 
 from agents.common.windows import WindowRequest
-from agents.comparer.logs.fields import numbers_in, read_line, settings_in
+from agents.comparer.logs.fields import message_of, numbers_in, read_line, settings_in
 from agents.extractor.extractor import Extractor
 from agents.models import Finding, Incident, Target, Targets
 from agents.pipeline import Pipeline
@@ -53,7 +53,7 @@ def triage(root: Path) -> Finding:
 
 def cpu_seconds(work: Callable[[], object]) -> float:
     """Nothing that was learnt from the last repeat may help."""
-    for cache in (numbers_in, read_line, settings_in):
+    for cache in (message_of, numbers_in, read_line, settings_in):
         cache.cache_clear()
     began = time.process_time()
     work()

@@ -10,11 +10,11 @@ from agents.comparer.logs.blaming import caused_by, with_mention
 from agents.comparer.logs.events import ENOUGH, WORTH_TELLING
 from agents.comparer.logs.fields import alarm_in
 from agents.comparer.logs.happenings import Stretch
+from agents.comparer.logs.job import JobLog
 from agents.comparer.logs.log import Log
 from agents.comparer.logs.reading import quoted
 from agents.comparer.logs.suppliers import with_supplier
 from agents.comparer.logs.suspects import Weighing
-from agents.comparer.logs.ties import JobWords
 from agents.models import Comparison, Complaint, Difference
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.reading import read_record
@@ -31,7 +31,7 @@ _IN_A_RELEASE = re.compile(r"\+(?!\+) *\S.{6}"), re.compile(r"[0-9a-f]{7,40} \S"
 @dataclass
 class Elsewhere:
     comparison: Comparison
-    words: JobWords
+    job: JobLog
     logs: Sequence[Log]
     catalogue: Catalogue
     complaints: frozenset[Complaint]
@@ -46,7 +46,7 @@ class Elsewhere:
         strong = [each for each in strong if not self.complaints.isdisjoint(each.accounts_for)] or strong
         # An error that the job worked past accounts for what it then left out.
         strong = [each for each in strong if each.kind == "new_line" and self._is_known(each)] or strong
-        tried = [(each, self._explained(each)) for each in strong[:3] if strong[0].kind != "setting"]
+        tried = [(each, self._explained(each)) for each in strong[:3] if self.logs and strong[0].kind != "setting"]
         if told := [(each, new) for each, new in tried if new is not each]:
             each, new = min(told, key=lambda pair: (not pair[1].is_traced, not pair[1].culprit))
             differences[differences.index(each)] = new
@@ -61,7 +61,7 @@ class Elsewhere:
     def unseen(self, until: float) -> Comparison:
         """The run was like the good ones, but something that it reads or writes was changed."""
         ours, is_wrong = self.comparison, "wrong" in self.complaints
-        if not (ours.last_record and ours.last_good):
+        if not (self.logs and ours.last_record and ours.last_good):
             return ours
         summary = f"The log of {ours.job} shows nothing unusual."
         quiet = Difference(
@@ -69,11 +69,11 @@ class Elsewhere:
         )
         # Nothing shows when the trouble began, and wrong values are often noticed some runs later.
         since = self._since - _RUNS_UNNOTICED * ((ours.started or ours.last_good).timestamp() - self._since) * is_wrong
-        suspects = Weighing(quiet, self.words, until, ours.good_runs).suspects(
+        suspects = Weighing(quiet, self.job.words, until, ours.good_runs).suspects(
             [Stretch(it, since, until) for it in self.logs]
         )
         for each in (each for each in suspects if each.weight >= ENOUGH):
-            is_ours = each.event and not each.is_routine and self.words.is_named_in(each.happening.message)
+            is_ours = each.event and not each.is_routine and self.job.words.is_named_in(each.happening.message)
             if is_ours or (is_wrong and not (each.change and each.change.is_release)):
                 found = caused_by(quiet, each, ours.job, self.catalogue, "may be wrong")
                 found = found.model_copy(update={"is_circumstantial": True})
@@ -106,8 +106,8 @@ class Elsewhere:
             difference = self._with_launch(difference, at)
         stretches = [Stretch(log, since, until) for log in self.logs]
         started = self.comparison.started.timestamp() if self.comparison.started else at
-        suspects = Weighing(difference, self.words, started, self.comparison.good_runs).suspects(stretches)
-        supplied = with_supplier(difference, self.words, self.logs, since)
+        suspects = Weighing(difference, self.job.words, started, self.comparison.good_runs).suspects(stretches)
+        supplied = with_supplier(difference, self.job.words, self.logs, since)
         # Deployments are many, so whatever else accounts for it comes first.
         blamed = sorted((each for each in suspects if each.weight >= ENOUGH), key=lambda each: each.is_routine)
         if blamed and not (blamed[0].is_routine and supplied.culprit not in ("", blamed[0].happening.log.host)):
@@ -121,7 +121,7 @@ class Elsewhere:
         nearest_first = sorted(self.logs, key=lambda log: log.host != (difference.culprit or self.comparison.host))
         for each in (Stretch(log, at - _MOMENT, at + 1) for log in nearest_first):
             lines = (each.log.proof(line) for line in range(each.start, each.end))
-            ours = (it for it in lines if self.comparison.job in it.text or self.words.is_named_in(it.text))
+            ours = (it for it in lines if self.comparison.job in it.text or self.job.words.is_named_in(it.text))
             if (launch := next(ours, None)) and launch.path != difference.tonight.path:
                 return difference.model_copy(update={"related": (launch.record, *difference.related)})
         return difference

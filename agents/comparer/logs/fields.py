@@ -99,7 +99,7 @@ class Line(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def read_line(raw: bytes) -> Line:
-    message = _message(raw)
+    message = message_of(raw)
     commit = _COMMIT.match(message)  # Its subject is free text.
     masked = _HASH.sub("#", _CHANGES_ANYWAY.sub("#", commit[0] if commit else message))
     masked = re.sub(r"\d+(?:[.,]\d+)*(?: ?[KMGT]i?B\b| ?[KMG]\b| ?m?s\b)?", "#", masked)
@@ -134,7 +134,7 @@ def is_sql(raw: bytes) -> bool:
 
 @lru_cache(maxsize=4096)
 def numbers_in(message: str) -> list[Number]:
-    configured = settings_in(message)
+    configured = settings_in(message) if "=" in message or '"' in message or "'" in message else {}
     message = _NO_AMOUNT.sub(" ", message)
     text = _VERSION.sub(" ", _HASH.sub("@", _CHANGES_ANYWAY.sub("@", message)))
     return [number for hit in _NUMBER.finditer(text) if hit["before"] not in configured and (number := _number(hit))]
@@ -175,7 +175,8 @@ def _number(hit: re.Match[str]) -> Number | None:
     return Number(name, value * _SCALES.get(unit[:1], 1), kind, is_count)
 
 
-def _message(raw: bytes) -> str:
+@lru_cache(maxsize=4096)
+def message_of(raw: bytes) -> str:
     if raw.startswith(b'{"'):
         with suppress(ValueError, RecursionError):
             return " ".join(_pairs(json.loads(raw)))[:_LONGEST_LINE]

@@ -62,13 +62,12 @@ def compare_logs(
     apart = (place for place in jobs if is_named and place not in (*ours, *found) and _is_apart(job_at(place), found))
     others = [place for place in apart if not any(job_at(each).words.shares_a_file(log_at(place)) for each in found)]
     for place, each in list(found.items()):
-        if (is_named and focus.complaints & OF_OUTPUT) or any(
-            difference.strength >= 0.5 for difference in each.differences
-        ):
+        is_off = any(difference.strength >= 0.5 for difference in each.differences)
+        if is_off or (is_named and focus.complaints & OF_OUTPUT):
             idle = [job_at(other).job for other in others if other[0] == each.host and job_at(other).overdue]
             logs = [log_at(other) for other in copies if other != place]
             each = _with_second_run(job_at(place), each, logs) if focus.complaints & _OF_TOO_MUCH else each
-            elsewhere = Elsewhere(each, job_at(place).words, logs, catalogue, focus.complaints)
+            elsewhere = Elsewhere(each, job_at(place), logs, catalogue, focus.complaints)
             is_quiet = each.ending == "succeeded" and all(it.strength < 0.5 for it in each.differences)
             found[place] = elsewhere.unseen(anchor) if is_quiet else elsewhere.explained(idle)
     return [

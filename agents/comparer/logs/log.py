@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from itertools import accumulate
 from typing import NamedTuple
 
-from agents.comparer.logs.fields import Line, read_line
+from agents.comparer.logs.fields import Line, message_of, read_line
 from agents.comparer.logs.names import log_of, rotation_of
 from agents.comparer.runs import Proof
 from agents.extractor.dating import Timeline
@@ -83,7 +83,7 @@ class Log:
         return file.records.lines[line]
 
     def message(self, at: int) -> str:
-        return read_line(self.raw(at)).message
+        return message_of(self.raw(at))
 
     def time(self, at: int) -> float | None:
         file, line = self._locate(at)

@@ -68,11 +68,12 @@ class RunReading:
         self._log, self._text, self._job = log, text, job
         counts = Counter(text[tonight[0] : tonight[1]].replace(NOISE, ""))
         self._wanted = set(sorted(counts, key=counts.__getitem__)[:_MOST_WORDINGS])
+        self._tonight, self._without_settings = tonight, set[str]()
         self.numbers: dict[str, Number] = {}
         """Those of the first run that was read, which is tonight's."""
 
     def run(self, span: Span, ending: Ending = "succeeded") -> Run:
-        log, body = self._log, self._text[span[0] : span[1]]
+        log, body, is_first = self._log, self._text[span[0] : span[1]], span == self._tonight
         firsts = dict(
             sorted(((each, span[0] + body.index(each)) for each in self._wanted if each in body), key=itemgetter(1))
         )
@@ -82,7 +83,9 @@ class RunReading:
         for character, at in firsts.items():
             places = [at] if counts[character] == 1 else self._places(character, span, counts[character])
             measures |= self._measures(character, places, counts[character])
-            settings |= {key: each for key, each in self._settings(character, at) if key not in settings}
+            if not (found := dict(self._settings(character, at))) and is_first:
+                self._without_settings.add(character)
+            settings |= found
         marks = {each: mark for each, at in firsts.items() if (mark := self._mark(each, at, span, counts[each]))}
         first, last = log.proof(first_line(log, span)), log.proof(last_line(log, span))
         return Run(self._job, first, last, ending, dict(self._steps(firsts.values())), measures, settings, marks)
@@ -130,8 +133,9 @@ class RunReading:
 
     def _settings(self, character: str, at: int) -> Iterator[tuple[str, Setting]]:
         log = self._log
-        named = settings_in(log.message(at))
-        for name, value in named.items():
+        if character in self._without_settings:
+            return
+        for name, value in settings_in(log.message(at)).items():
             yield f"{character} {name}", Setting(name, value, log.proof(at))
         line = log.lines[log.text[at]]
         words = line.outline[1:] if tells_settings(line.message) or is_sql(log.raw(at)) else ()
