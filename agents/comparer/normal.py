@@ -49,7 +49,7 @@ def departure(value: float, start: float | None, samples: Sequence[Sample]) -> D
 
 def delay(seconds: float, usual: Sequence[float]) -> Departure | None:
     """How a duration overran, if it did. Timings jitter far more than counts."""
-    if not usual:
+    if not usual or min(usual) < 0:  # Lines out of order.
         return None
     slowest, fastest = max(usual), min(usual)
     limit = max(_SLOWER * median(usual), slowest + 2 * (slowest - fastest), slowest + _SHORTEST_DELAY)

@@ -88,7 +88,7 @@
   fallback: true
   match:
     - '(?:access|permission|login|logon|authori[sz]ation)s?(?: is| was)?[ _]?(?:denied|refused|failed|failure|rejected)'
-    - '(?:authenticat\w+)[ _]?(?:\w+ )?(?:failed|failure|error|required|exception)|(?:failed|unable) to (?:authenticate|log ?in|sign in)'
+    - '(?:authenticat\w+|\bauth)[ _]?(?:\w+ )?(?:failed|failure|error|required|exception)|(?:failed|unable) to (?:authenticate|log ?in|sign in)'
     - 'unauthori[sz]ed|unauthenticated|not (?:authori[sz]ed|authenticated|permitted)|(?<!" is )forbidden'
     - '(?:invalid|bad|wrong|incorrect|expired|revoked|missing|no valid)[ _](?:\w+ ){0,2}?(?:credential|password|secret|api[ _]key|access[ _](?:key|token)|ticket|certificate|grant)'
     - '\b(?:token|credential|password|certificate|secret|ticket|account)s?\b.{0,50}(?:expired|revoked|is locked|disabled|not valid|is invalid)'

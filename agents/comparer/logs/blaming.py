@@ -69,8 +69,11 @@ def caused_by(difference: Difference, suspect: Suspect, job: str, catalogue: Cat
 
 def with_mention(difference: Difference, suspect: Suspect) -> Difference:
     """It is worth knowing, and too loosely tied to blame."""
-    related = (suspect.happening.proof.record, *difference.related)
-    return difference.model_copy(update={"summary": f"{difference.summary} {_told(suspect)}", "related": related})
+    related = list(difference.related)
+    related.insert(1 if difference.is_traced else 0, suspect.happening.proof.record)
+    return difference.model_copy(
+        update={"summary": f"{difference.summary} {_told(suspect)}", "related": tuple(related)}
+    )
 
 
 def _harm(difference: Difference) -> str:

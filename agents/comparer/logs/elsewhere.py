@@ -111,7 +111,11 @@ class Elsewhere:
         # Deployments are many, so whatever else accounts for it comes first.
         blamed = sorted((each for each in suspects if each.weight >= ENOUGH), key=lambda each: each.is_routine)
         if blamed and not (blamed[0].is_routine and supplied.culprit not in ("", blamed[0].happening.log.host)):
-            return caused_by(difference, blamed[0], self.comparison.job, self.catalogue)
+            caused = caused_by(difference, blamed[0], self.comparison.job, self.catalogue)
+            # The wait is in one log, and what is waited for in another.
+            holders = (each for each in blamed if each.event and each.event.error_class == "db_lock")
+            holder = next((each for each in holders if each.event is not blamed[0].event), None)
+            return with_mention(caused, holder) if holder and caused.error_class == "db_lock" else caused
         if suspects and suspects[0].weight >= WORTH_TELLING:
             return with_mention(supplied, suspects[0])
         return self._with_last_alarm(difference, at) if difference.kind == "stopped" else supplied

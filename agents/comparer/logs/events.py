@@ -1,12 +1,13 @@
 """Things that a server logs calmly, and that do their harm in a job's run. The first that fits a line is taken."""
 
+import re
 from typing import Literal, NamedTuple
 
 from agents.models import DifferenceKind, ErrorClass
 
 _OF_A_CACHE = r"cache|\bhits?\b|miss(?:es|ed)?\b|look(?:ed)? ?up|redis"
-_CUT_OFF = r"refused|reset|closed|unreachable|gone away|connect|broken pipe|\b50[234]\b"
-_STOP = r"shut(?:ting)? ?down|\bstopp(?:ed|ing)\b|\bexiting\b|sig(?:term|kill)|\bkilled\b"
+_CUT_OFF = r"refused|reset|closed|unreachable|gone away|to? connect|connection (?:fail|lost)|broken pipe|\b50[234]\b"
+_STOP = r"shut(?:ting)? ?down|\bstopp(?:ed|ing)\b|\bexiting\b(?! with)|sig(?:term|kill)|\bkilled\b"
 _OF_OUTPUT: dict[DifferenceKind, str] = {"measure": "", "missing_line": "", "new_line": "", "repeated": ""}
 OF_DEPLOYMENTS = r"(?:deploy|release|change|puppet|ansible)"
 WORTH_TELLING, ENOUGH, SURE = 2.5, 3.5, 4
@@ -23,14 +24,14 @@ class Event(NamedTuple):
     next_step: str = ""
     weight: float = ENOUGH
     """With less, something must tie it to the job."""
-    needs: Literal["", "during", "same_host", "last_word", "name", "at_the_end"] = ""
+    needs: Literal["", "during", "same_host", "near", "last_word", "name", "at_the_end"] = ""
     is_guess: bool = False
     is_routine: bool = False
     """It happens so often, and so harmlessly, that no tie makes it sure."""
 
 
 _DEPLOYED = Event(
-    r"^\+(?!\+) *\S.{6}|^\S+ \| \d+ [+-]+$",
+    r"^\+(?!\+) *\S.{6}|^\S+ \| \d+ [+-]+$|\bset \S+=\S",
     dict.fromkeys(("failed", "slow", *_OF_OUTPUT), rf"{OF_DEPLOYMENTS}[^/\s]*$"),
     "config",
     "A deployment changed {file} on {host}, and then {job} {harm}",
@@ -213,6 +214,10 @@ EVENTS = (
         {"not_started": "", "ran_twice": ""},
         "config",
         "{job} {harm} after a change to the scheduler on {host}",
-        needs="same_host",
+        needs="near",
     ),
 )
+MAY_BE_AN_EVENT = re.compile(
+    "alter|drop|creat|delet|trunc|revok|lock|shut|stop|kill|start|reload|install|paus|flush|set "
+)
+"""A quick test of a line in lower case."""

@@ -7,13 +7,13 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from agents.comparer.logs.events import OF_DEPLOYMENTS
+from agents.comparer.logs.events import MAY_BE_AN_EVENT, OF_DEPLOYMENTS
 from agents.comparer.logs.fields import is_release, numbers_in, settings_in
 from agents.comparer.logs.log import NOISE, Log
 from agents.comparer.runs import Proof, Setting
 from agents.redaction.masking import redact
 
-_MOST_WORDINGS = 400
+_MOST_WORDINGS = 60
 _ONE_OCCASION = 600
 _SAMPLED = 6
 _MOST_PLACES = 40
@@ -100,7 +100,10 @@ class Stretch:
     def happenings(self) -> list[Happening]:
         log, found = self.log, []
         days = ((log.time(self.start - 1) or 0) - (log.time(0) or 0)) / 86_400 if self.start else 0
-        for character in list(dict.fromkeys(log.text[self.start : self.end].replace(NOISE, "")))[-_MOST_WORDINGS:]:
+        wordings = list(dict.fromkeys(log.text[self.start : self.end].replace(NOISE, "")))
+        # Of a log that is always saying something else, only the last wordings and the known events are looked at.
+        known = [it for it in wordings[:-_MOST_WORDINGS] if MAY_BE_AN_EVENT.search(log.lines[it].message.lower())]
+        for character in (*known[-_MOST_WORDINGS:], *wordings[-_MOST_WORDINGS:]):
             first, last = log.text.index(character, self.start), log.text.rindex(character, 0, self.end)
             earlier = [log.time(at) or 0 for at in log.places(character, 0, self.start, _MOST_PLACES)]
             occasions = 1 + sum(later - time > _ONE_OCCASION for time, later in pairwise(earlier))
@@ -116,14 +119,16 @@ class Stretch:
         log, line = self.log, self.log.lines[self.log.text[at]]
         if not (now := settings_in(log.message(at))):
             return
-        alike = (key for key, other in log.lines.items() if other.outline == line.outline)
+        alike = log.by_outline[line.outline]
         earlier = sorted(place for key in alike for place in log.places(key, 0, self.start, _SAMPLED))[-_SAMPLED:]
+        if not earlier or settings_in(log.message(earlier[-1])) == now:
+            return
         for name, value in now.items():
             values = [settings_in(log.message(place)).get(name) for place in earlier]
             is_steady = len(set(values[-3:])) == 1 or is_release(name, value)
             # One earlier value shows no habit, unless the line is a start-up's.
             is_known = len(values) > 1 or _STARTED.search(line.message)
-            if values and is_known and is_steady and (old := values[-1]) and value not in values:
+            if is_known and is_steady and (old := values[-1]) and value not in values:
                 yield Change(Setting(name, old, log.proof(earlier[-1])), Setting(name, value, log.proof(at)))
 
     def _is_surge(self, at: int) -> bool:

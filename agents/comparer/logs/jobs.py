@@ -25,6 +25,7 @@ BY_NAME, BY_OUTPUT, BY_PART = 3.0, 2.0, 1.0
 _MOST_OURS = 6
 _OF_TOO_MUCH = {"duplicated", "wrong"}
 _MOST_JOBS = 12
+_SAME_MOMENT = 5
 _IDENTIFIER = re.compile(r"[A-Za-z][A-Za-z\d]*(?:_[A-Za-z\d]+)+|\b[A-Z]{5,}\b")
 _OUTPUT = re.compile(rb"\b(?:table|dataset|collection|topic|target|insert into)[\"']?[ =:]{1,3}[\"']?([a-z]{5,})\b")
 _ANY_JOB = frozenset("load daily nightly hourly job run sync data report export import push pull upload check".split())  # noqa: SIM905
@@ -60,7 +61,7 @@ def compare_logs(
         found = unnamed if lead is None else {lead: found[lead]}
     is_named = any(each.is_named for each in found.values())
     apart = (place for place in jobs if is_named and place not in (*ours, *found) and _is_apart(job_at(place), found))
-    others = [place for place in apart if not any(job_at(each).words.shares_a_file(log_at(place)) for each in found)]
+    others = [place for place in apart if not any(_serves(job_at(place), job_at(each)) for each in found)]
     for place, each in list(found.items()):
         is_off = any(difference.strength >= 0.5 for difference in each.differences)
         if is_off or (is_named and focus.complaints & OF_OUTPUT):
@@ -123,6 +124,13 @@ def _stems(text: str) -> set[str]:
 def _job_name(place: Place, about: str) -> str:
     names = names_of(place[1])[: None if "#" in place[1] else 1]
     return redact(next((name for name in names if names_in(about, [name])), names[0] if names else "The job"))
+
+
+def _serves(other: JobLog, ours: JobLog) -> bool:
+    """It writes the job's files, or it is a service on another host that speaks only when the job calls."""
+    theirs, starts = (each.schedule.starts[-3:] if each.schedule else () for each in (other, ours))
+    calls = sum(any(abs(time - start) < _SAME_MOMENT for start in starts) for time in theirs)
+    return (other.log.host != ours.log.host and calls > 1) or ours.words.shares_a_file(other.log)
 
 
 def _is_apart(job: JobLog, ours: Mapping[Place, Comparison]) -> bool:

@@ -7,6 +7,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import accumulate
 from typing import NamedTuple
 
@@ -25,6 +26,8 @@ _SHORTEST_PERIOD = 600
 _FRAME = re.compile(
     rb"\s+(?:at [\w$.<>/]+ ?\(|from \S+:\d+:in |File \"|\.\.\. \d)|[^A-Za-z]*$|(?:.{0,80} )?[A-Za-z\d+/]{60,}=*$"
 )
+# java.util.logging puts a record's time and method on a line before its message.
+_HEADER = re.compile(rb"\w{3} \d\d?, \d{4} \d\d?:\d\d:\d\d [AP]M [\w.$]+ [\w<>$]+$")
 
 
 class Copy(NamedTuple):
@@ -58,13 +61,21 @@ class Log:
         wordings, characters, at = dict[tuple[str, ...], str](), dict[int, str](), 0
         for shape in dict.fromkeys(shapes):
             at = shapes.index(shape, at)
-            line = None if _FRAME.match(raw := self.raw(at)) else read_line(raw)
+            line = None if _FRAME.match(raw := self.raw(at)) or _HEADER.match(raw) else read_line(raw)
             if line and len(line.words) > 1:
                 characters[ord(shape)] = character = wordings.setdefault(line.words, chr(len(wordings) + 1))
                 self.lines.setdefault(character, line)
             else:
                 characters[ord(shape)] = NOISE
         self.text = shapes.translate(characters)
+
+    @cached_property
+    def by_outline(self) -> dict[tuple[str, ...], list[str]]:
+        """The characters of the wordings that differ only in their settings."""
+        characters: dict[tuple[str, ...], list[str]] = {}
+        for character, line in self.lines.items():
+            characters.setdefault(line.outline, []).append(character)
+        return characters
 
     @property
     def sources(self) -> tuple[str, ...]:
@@ -91,7 +102,10 @@ class Log:
 
     def is_stamped(self, at: int) -> bool:
         file, line = self._locate(at)
-        return file.records.stamp_of(line) is not None
+        return file.records.stamp_of(line) is not None or self.has_header(at)
+
+    def has_header(self, at: int) -> bool:
+        return at > 0 and self.text[at - 1] == NOISE and _HEADER.match(self.raw(at - 1)) is not None
 
     def proof(self, at: int) -> Proof:
         if at not in self._proofs:

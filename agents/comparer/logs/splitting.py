@@ -17,9 +17,8 @@ Span = tuple[int, int]
 
 
 def split_into_runs(log: Log) -> list[Span]:
-    outlines: dict[tuple[str, ...], str] = {}
     # A run still starts where it did when a setting in its first line has changed.
-    text = log.text.translate({ord(key): outlines.setdefault(line.outline, key) for key, line in log.lines.items()})
+    text = log.text.translate({ord(key): log.by_outline[line.outline][0] for key, line in log.lines.items()})
     starts = {at for at, copy in log.files() if at == 0 or "#" in log.name or copy.is_baseline or copy.is_failed_run}
     starts |= {later for (_, copy), (later, _) in pairwise(log.files()) if copy.is_baseline}
     first = _first_line(log, text)
@@ -65,7 +64,8 @@ def _first_line(log: Log, text: str) -> str | None:
 
 
 def _silence(log: Log, at: int) -> float | None:
-    time, before = log.time(at), log.time(at - 1) if at else None
+    previous = at - 1 - log.has_header(at)
+    time, before = log.time(at), log.time(previous) if previous >= 0 else None
     return None if time is None or before is None else time - before
 
 

@@ -94,6 +94,7 @@ class Weighing:
             "name": True,
             "at_the_end": log.host == self.words.host and happening.time >= self._at - 1,
             "during": happening.time >= self.started - 1,
+            "near": log.host == self.words.host or self.words.job in happening.message,
             "same_host": log.host == self.words.host,
         }
         for event in EVENTS if happening.is_rare else ():

@@ -1,5 +1,6 @@
 """A run's difference is traced to what other logs show. Each test is one rule."""
 
+import random
 from datetime import timedelta
 
 import pytest
@@ -244,3 +245,24 @@ async def test_a_traced_difference_comes_back_whole_from_the_envelope():
     records = {"tonight", "before", "related"}
     assert sent.is_traced
     assert back.model_dump(exclude=records) == sent.model_dump(exclude=records)
+
+
+@pytest.mark.parametrize("seed", range(12))
+async def test_lines_in_any_order_or_cut_anywhere_never_fail_the_comparer(seed):
+    dice = random.Random(seed)
+
+    def spoilt(log):
+        lines = [line[dice.choice([0] * 9 + [25]) :] for line in log.splitlines(keepends=True) if dice.random() < 0.9]
+        return "".join(sorted(lines, key=lambda line: lines.index(line) + dice.gauss(0, seed / 3)))
+
+    feed = nightly(40, ["feed starts mode=a", "wrote stock_feed.csv"], ["feed starts mode=b", "shutting down"])
+    logs = {"edge-01": {"stock_sync.log": spoilt(reading_a_file(rows=900))}, "db-07": {"feed.log": spoilt(feed)}}
+    report = await triage(logs, short_description=f"{LOW}, twice, and slow", ci="edge-01")
+    assert (report.failed_steps, report.finding is not None) == ((), True)
+
+
+async def test_a_service_that_speaks_only_when_the_job_calls_is_no_other_job():
+    served = "".join(before(0, "request came in", "request answered", days=ago) for ago in range(5, 0, -1))
+    api = served + before(5, "Terminating due to java.lang.OutOfMemoryError: Java heap space")
+    log = nights([*steps()[:2], (1, "ERROR 502 Server Error: Bad Gateway for url"), (0, "giving up, rc=1")])
+    assert (await found(log, FAILED, db_07={"quotes.out": api})).error_class == "oom"

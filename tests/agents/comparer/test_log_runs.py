@@ -1,7 +1,7 @@
 """Tonight's run against the good ones, from plain logs. Each test is one rule."""
 
 import re
-from datetime import timedelta
+from datetime import datetime, timedelta
 
 import pytest
 
@@ -237,3 +237,11 @@ async def test_another_jobs_good_ending_does_not_calm_the_log_that_the_ticket_na
         "other.log": at(-20, "INFO job_1445076437777_0005Job Transitioned from COMMITTING to SUCCEEDED"),
     }
     assert (await found(logs, "The stock_sync table was not refreshed")).error_class == "auth"
+
+
+async def test_a_log_with_each_time_on_a_line_of_its_own_is_split_into_runs():
+    def header(stamp):
+        return f"{datetime.fromisoformat(stamp[1]):%b %d, %Y %I:%M:%S %p} StockSync main\nINFO: "
+
+    finding = await found(re.sub(r"(?m)^(\S+ \S+) ", header, nights(rows=17_000, zones="south")), LOW)
+    assert "without north in zones" in finding.label
