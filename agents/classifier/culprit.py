@@ -13,6 +13,7 @@ from agents.signatures.speakers import is_own_voice, is_quoted
 _JOB_CLASSES = ("code", "config")
 _OF_A_SHARED_THING = ("db_lock", "data")
 _DATA_FILE = re.compile(r"\.(?:parquet|orc|avro|csv|json)\b|^(?!file:)\w+://")
+_PRODUCTS = {"redis": "redis", "postgresql": "postgres", "mysql": "mysql|maria"}
 _THIS_HOST = ("", "localhost", "127.0.0.1", "0.0.0.0")
 
 
@@ -37,7 +38,7 @@ def hosts_at_fault(clues: list[Clue], evidence: Evidence, reporter: str, naming:
         return _odd_one_out(clues, hosts, reporter) or [reporter]
     local = [clue for clue in clues if not clue.match.signature.remote]
     if not local:
-        return _far_ends(clues, hosts)
+        return _far_ends(clues, hosts) or _servers_of(signature.label, evidence)
     if is_anywhere(naming):
         return []
     first_hand = [clue for clue in local if not is_quoted(clue.record.text)]
@@ -89,6 +90,13 @@ def _named_by_signature(clue: Clue, hosts: Collection[str]) -> str | None:
     if name in _THIS_HOST or not is_confirmed_host(value, clue.record.text, hosts):
         return None
     return next((host for host in hosts if same_host(host, name)), name)
+
+
+def _servers_of(label: str, evidence: Evidence) -> list[str]:
+    """The one host that has a log of the product that the label opens with."""
+    product = _PRODUCTS.get(label.split()[0].lower(), "(?!)")
+    hosts = {each.host for each in evidence.patterns if re.search(product, f"{each.host} {each.path}")}
+    return sorted(hosts) if len(hosts) == 1 else []
 
 
 def _far_ends(clues: list[Clue], hosts: Collection[str]) -> list[str]:

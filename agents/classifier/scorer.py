@@ -129,7 +129,7 @@ def _explanation(lead: Candidate, witness: Candidate) -> str:
 def _bears_on(witness: Candidate, lead: Candidate) -> bool:
     """A count that is off can exhaust something, but has nothing to do with a missing jar or a password."""
     is_aside = witness.error_class == "data" and lead.error_class in ("config", "auth", "network", "service_down")
-    is_aside |= Feature.CIRCUMSTANTIAL in witness.features
+    is_aside |= Feature.CIRCUMSTANTIAL in witness.features or (witness.error_class == "data" and witness.score < STRONG)
     return witness.tells_more and (witness.cause is not None or not is_aside)
 
 

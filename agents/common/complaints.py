@@ -11,7 +11,8 @@ _WORDS: dict[Complaint, str] = {
     r"|behind schedule|duration",
     "running": r"still (?:running|going|active|executing|in progress)|been running|running for|stuck|\bhang|\bhung"
     r"|(?:not|n't|never) (?:yet )?(?:finish|complete|end|return)|no progress|stall",
-    "missing": r"missing|\bstale|out of date|freshness|\bempty|\bnothing\b|\babsent|\bgaps?\b|overdue|heartbeat|too old"
+    "missing": r"missing|\bstale|out of date|freshness|\bempty|\bnothing\b|\babsent|vanish|\bgaps?\b"
+    r"|overdue|heartbeat|too old"
     r"|\bno \w+ (?:are|is|were|was|for)\b|(?:not|n't) (?:move|change)|still (?:holds|has|contains)"
     r"|\bno (?:\w+ ){0,2}(?:rows|data|records|files?|output|report|backup|export|entries|results?)\b"
     r"|\b(?:zero|0) (?:rows|records|bytes|files)|days? (?:behind|old)|same (?:\w+ )?as yesterday|still shows"

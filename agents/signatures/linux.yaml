@@ -1205,3 +1205,17 @@
     - Slow that client down, or raise the zone's rate or burst.
   examples:
     - '[error] 31#31: *7 limiting requests, excess: 5.420 by zone "api", client: 10.0.0.7'
+
+- id: linux-proxy-body-size
+  class: config
+  strength: likely
+  match:
+    - 'client intended to send too large (?:chunked )?body'
+  label: nginx refused a request as too large
+  explanation: The upload is larger than client_max_body_size, so the client got a 413.
+  rerun: will_fail
+  owner: platform
+  next:
+    - Compare client_max_body_size with the size in this line, and see which of them changed.
+  examples:
+    - '[error] 31#31: *7 client intended to send too large body: 2097152 bytes, client: 10.0.0.7'

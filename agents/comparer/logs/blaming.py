@@ -5,8 +5,8 @@ import re
 from agents.comparer.differences import EVERY_COMPLAINT, shown, went
 from agents.comparer.logs.log import Log
 from agents.comparer.logs.names import is_server, names_of
+from agents.comparer.logs.possible_causes import PossibleCause
 from agents.comparer.logs.reading import plain, quoted
-from agents.comparer.logs.suspects import Suspect
 from agents.comparer.runs import as_datetime
 from agents.comparer.wording import day_and_clock
 from agents.models import Difference, DifferenceKind
@@ -28,23 +28,27 @@ _HARMS: dict[DifferenceKind, str] = {
 }
 
 
-def caused_by(difference: Difference, suspect: Suspect, job: str, catalogue: Catalogue, harm: str = "") -> Difference:
-    happening, event, change = suspect.happening, suspect.event, suspect.change
+def caused_by(
+    difference: Difference, possible: PossibleCause, job: str, catalogue: Catalogue, harm: str = ""
+) -> Difference:
+    happening, event, change = possible.happening, possible.event, possible.change
     host, record, harm = happening.log.host, happening.proof.record, harm or _harm(difference)
     update: dict[str, object] = {
-        "summary": f"{difference.summary} {_told(suspect)}",
+        "summary": f"{difference.summary} {_told(possible)}",
         "related": (record, *difference.related),
         "culprit": host,
         "is_traced": True,
-        "is_circumstantial": not suspect.is_sure,
+        "is_circumstantial": not possible.is_sure,
     }
     if difference.kind == "failed":
         # Its error is the signatures' to tell.
-        update |= {"summary": _told(suspect), "at": as_datetime(happening.time)}
+        update |= {"summary": _told(possible), "at": as_datetime(happening.time)}
     if event:
         names = {"host": host, "job": job, "harm": harm, "log": _name_of(happening.log), "file": redact(happening.file)}
         label, steps = event.label.format(**names), [event.next_step.format(**names)] * bool(event.next_step)
         update |= {"error_class": event.error_class, "is_effect": event.is_guess}
+        if event.needs == "at_the_end":
+            update["culprit"] = difference.tonight.host  # Whoever saw it end, it ended there.
     elif change:
         label = f"{change.now.name} {went(*change)} on {host}, and {job} {harm}"
         undo = (
@@ -67,12 +71,12 @@ def caused_by(difference: Difference, suspect: Suspect, job: str, catalogue: Cat
     return difference.model_copy(update=update)
 
 
-def with_mention(difference: Difference, suspect: Suspect) -> Difference:
+def with_mention(difference: Difference, possible: PossibleCause) -> Difference:
     """It is worth knowing, and too loosely tied to blame."""
     related = list(difference.related)
-    related.insert(1 if difference.is_traced else 0, suspect.happening.proof.record)
+    related.insert(1 if difference.is_traced else 0, possible.happening.proof.record)
     return difference.model_copy(
-        update={"summary": f"{difference.summary} {_told(suspect)}", "related": tuple(related)}
+        update={"summary": f"{difference.summary} {_told(possible)}", "related": tuple(related)}
     )
 
 
@@ -85,10 +89,10 @@ def _name_of(log: Log) -> str:
     return redact(next((each for each in names_of(log.name) if each not in _OF_ANY_SERVER), "The server"))
 
 
-def _told(suspect: Suspect) -> str:
-    happening, log = suspect.happening, suspect.happening.log
+def _told(possible: PossibleCause) -> str:
+    happening, log = possible.happening, possible.happening.log
     when, name = f"On {day_and_clock(happening.time)} UTC", "" if is_server(log.name) else _name_of(log)
-    if change := suspect.change:
+    if change := possible.change:
         where = "" if name in ("", change.now.name) else f" in {name}"
         return f"{when}, {change.now.name} {went(*change)}{where} on {log.host}."
     said = quoted(re.sub(r"\s*\|\s*", " ", redact(happening.message)), longest=_LONGEST_LINE)

@@ -7,14 +7,14 @@ from functools import cached_property
 from itertools import dropwhile
 
 from agents.comparer.logs.blaming import caused_by, with_mention
-from agents.comparer.logs.events import ENOUGH, WORTH_TELLING
+from agents.comparer.logs.events import ENOUGH, OF_DEPLOYMENTS, WORTH_TELLING
 from agents.comparer.logs.fields import alarm_in
 from agents.comparer.logs.happenings import Stretch
 from agents.comparer.logs.job import JobLog
 from agents.comparer.logs.log import Log
+from agents.comparer.logs.possible_causes import PossibleCause, Weighing
 from agents.comparer.logs.reading import quoted
 from agents.comparer.logs.suppliers import with_supplier
-from agents.comparer.logs.suspects import Weighing
 from agents.models import Comparison, Complaint, Difference
 from agents.signatures.catalogue import Catalogue
 from agents.signatures.reading import read_record
@@ -51,7 +51,8 @@ class Elsewhere:
             each, new = min(told, key=lambda pair: (not pair[1].is_traced, not pair[1].culprit))
             differences[differences.index(each)] = new
         differences = [
-            self._with_contents(each) if each.is_circumstantial and not each.is_traced else each for each in differences
+            self._with_contents(each) if each.kind == "setting" and each.error_class == "code" and each.values else each
+            for each in differences
         ]
         if idle_jobs and differences and differences[0].kind == "not_started" and not differences[0].is_traced:
             summary = f"{differences[0].summary} Nor did {', '.join(idle_jobs[:3])}, so the scheduler may be down."
@@ -69,10 +70,10 @@ class Elsewhere:
         )
         # Nothing shows when the trouble began, and wrong values are often noticed some runs later.
         since = self._since - _RUNS_UNNOTICED * ((ours.started or ours.last_good).timestamp() - self._since) * is_wrong
-        suspects = Weighing(quiet, self.job.words, until, ours.good_runs).suspects(
+        causes = Weighing(quiet, self.job.words, until, ours.good_runs).causes(
             [Stretch(it, since, until) for it in self.logs]
         )
-        for each in (each for each in suspects if each.weight >= ENOUGH):
+        for each in (each for each in causes if each.weight >= ENOUGH):
             is_ours = each.event and not each.is_routine and self.job.words.is_named_in(each.happening.message)
             if is_ours or (is_wrong and not (each.change and each.change.is_release)):
                 found = caused_by(quiet, each, ours.job, self.catalogue, "may be wrong")
@@ -88,7 +89,9 @@ class Elsewhere:
         version, at = release.values[0][1].rpartition(" ")[2], release.at.timestamp() if release.at else 0
         for each in (Stretch(log, self._since, at) for log in self.logs):
             lines = [each.log.proof(line) for line in range(each.start, each.end)[-_MOST_OF_A_RELEASE:]]
-            said = [(each.log.message(it.line), it) for it in dropwhile(lambda it: version not in it.text, lines)]
+            if not re.search(OF_DEPLOYMENTS, each.log.name):
+                lines = list(dropwhile(lambda it: version not in it.text, lines))
+            said = [(each.log.message(it.line), it) for it in lines]
             if found := next((it for shape in _IN_A_RELEASE for it in said if shape.match(it[0])), None):
                 summary = f"{release.summary} That release has {quoted(found[0])}."
                 return release.model_copy(update={"summary": summary, "related": (found[1].record,)})
@@ -106,18 +109,16 @@ class Elsewhere:
             difference = self._with_launch(difference, at)
         stretches = [Stretch(log, since, until) for log in self.logs]
         started = self.comparison.started.timestamp() if self.comparison.started else at
-        suspects = Weighing(difference, self.job.words, started, self.comparison.good_runs).suspects(stretches)
+        causes = Weighing(difference, self.job.words, started, self.comparison.good_runs).causes(stretches)
         supplied = with_supplier(difference, self.job.words, self.logs, since)
         # Deployments are many, so whatever else accounts for it comes first.
-        blamed = sorted((each for each in suspects if each.weight >= ENOUGH), key=lambda each: each.is_routine)
+        blamed = sorted((each for each in causes if each.weight >= ENOUGH), key=lambda each: each.is_routine)
         if blamed and not (blamed[0].is_routine and supplied.culprit not in ("", blamed[0].happening.log.host)):
             caused = caused_by(difference, blamed[0], self.comparison.job, self.catalogue)
-            # The wait is in one log, and what is waited for in another.
-            holders = (each for each in blamed if each.event and each.event.error_class == "db_lock")
-            holder = next((each for each in holders if each.event is not blamed[0].event), None)
-            return with_mention(caused, holder) if holder and caused.error_class == "db_lock" else caused
-        if suspects and suspects[0].weight >= WORTH_TELLING:
-            return with_mention(supplied, suspects[0])
+            second = next((each for each in blamed[1:] if _adds_to(blamed[0], each)), None)
+            return with_mention(caused, second) if second else caused
+        if causes and causes[0].weight >= WORTH_TELLING:
+            return with_mention(supplied, causes[0])
         return self._with_last_alarm(difference, at) if difference.kind == "stopped" else supplied
 
     def _with_launch(self, difference: Difference, at: float) -> Difference:
@@ -135,6 +136,15 @@ class Elsewhere:
         loud = (each.proof for each in happenings if each.is_rare)
         proof = next((each for each in loud if alarm_in(each.text)), None)
         return difference.model_copy(update={"related": (proof.record,)}) if proof else difference
+
+
+def _adds_to(first: PossibleCause, other: PossibleCause) -> bool:
+    """It is another change that fits as well, or it took the lock that the first waits for."""
+    if not (first.event and other.event and first.event.error_class == other.event.error_class):
+        return False
+    if first.event.error_class == "db_lock":
+        return other.event is not first.event
+    return first.event.error_class != "service_down" and other.weight == first.weight
 
 
 def _reasons_first(differences: Sequence[Difference]) -> tuple[Difference, ...]:

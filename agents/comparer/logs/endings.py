@@ -82,7 +82,7 @@ class Endings:
             if (
                 status
                 and (order == 0 or is_of_job or "exit" in message.lower())
-                and not 200 <= (code := int(status[2])) < 255
+                and not (200 <= (code := int(status[2])) < 600 and code != 255)
             ):
                 # A mainframe's condition code 4 is a warning.
                 if code not in (0, 4 if status[1] else 0):

@@ -9,7 +9,7 @@ _OF_A_CACHE = r"cache|\bhits?\b|miss(?:es|ed)?\b|look(?:ed)? ?up|redis"
 _CUT_OFF = r"refused|reset|closed|unreachable|gone away|to? connect|connection (?:fail|lost)|broken pipe|\b50[234]\b"
 _STOP = r"shut(?:ting)? ?down|\bstopp(?:ed|ing)\b|\bexiting\b(?! with)|sig(?:term|kill)|\bkilled\b"
 _OF_OUTPUT: dict[DifferenceKind, str] = {"measure": "", "missing_line": "", "new_line": "", "repeated": ""}
-OF_DEPLOYMENTS = r"(?:deploy|release|change|puppet|ansible)"
+OF_DEPLOYMENTS = r"(?:deploy|release|change|config|puppet|ansible)"
 WORTH_TELLING, ENOUGH, SURE = 2.5, 3.5, 4
 """The weights, ties to the job included, from which a line elsewhere is quoted, blamed, and more than a coincidence."""
 
@@ -75,11 +75,11 @@ EVENTS = (
         weight=4.5,
     ),
     Event(
-        r"sig(?:kill|term)\b.{0,40}\bpid|\bkill(?:ed|ing) (?:process|pid)|(?:status|code|rc)[ =]1(?:37|43)\b",
+        r"\b(?:sig)?(?:kill|term)\b.{0,40}\bpid|\bkill(?:ed|ing) (?:process|pid)|(?:status|code|rc)[ =]1(?:37|43)\b",
         {"stopped": ""},
         "service_down",
-        "{job} was killed in mid-run on {host}",
-        "Find what killed it on {host}, and check for half-written output before a rerun.",
+        "{job} was killed in mid-run",
+        "Find what killed it, and check for half-written output before a rerun.",
         weight=4,
         needs="at_the_end",
     ),
@@ -155,6 +155,14 @@ EVENTS = (
         "service_down",
         "Replication stopped on {host}, so {job} {harm}",
         "Resume replication on {host}, and rerun {job} once it has caught up.",
+        weight=3,
+    ),
+    Event(
+        r"\bpaused\b|\bon hold\b|\bsuspended\b",
+        {"repeated": ""},
+        "data",
+        "{log} on {host} is paused, so {job} {harm}",
+        "Find out why {log} on {host} was paused, resume it, and rerun {job}.",
         weight=3,
     ),
     Event(

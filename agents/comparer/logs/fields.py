@@ -38,6 +38,7 @@ _CODE_HASH = re.compile(
 _COMMIT = re.compile(rf"(?i).{{0,40}}?\b(?:commit|rev(?:ision)?|HEAD is now at) {_HASH.pattern}(?= [^=]*$)")
 _OF_CODE = re.compile(r"(?i)(?:commit|rev\w*|git|build|release|version)$")
 _VERSION = re.compile(r"([A-Za-z][\w.+-]*)\)?[ /:]+(?:version )?v?(\d+\.\d+\.\d+[\w.+-]*\w|\d+\.\d+\.\d+)")
+_JVM_OPTION = re.compile(r"(-Xm[xs]|-Xss)(\d+[kmgKMG])\b")
 _NUMBER = re.compile(
     r"(?:(?P<before>[A-Za-z][\w.-]*)[\"']?[ =:(]+[\"']?|(?<![\w.#@-]))(?P<number>\d{1,3}(?:,\d{3})+(?!\d)|\d+)"
     r"(?P<part>\.\d+)?(?=(?P<unit> ?(?:[KMGT]i?B|[KMG]|ms|s|secs?|seconds?|min|minutes?|%)(?![\w(=])"
@@ -65,7 +66,7 @@ _LOST = re.compile(
 )
 _CONFIGURED = re.compile(
     r"(?i)max|min(?!ute)|limit|threshold|timeout|batch|chunk|workers|threads|parallel|concurr|days|lookback|retention|ttl"
-    r"|sample|pct|percent|ratio|factor|pause|sleep|interval|page|pool|precision|scale"
+    r"|sample|pct|percent|ratio|factor|pause|sleep|interval|page_?size|per_?page|pool|precision|scale"
 )
 _OF_ONE_RUN = re.compile(r"(?i)(?:[_.]|^|(?-i:(?=[A-Z])))(?:p?id|(?:max)?cc|rc|try|attempt|trigger\w*)(?:_?n\w*)?$")
 _OF_SETTINGS = re.compile(
@@ -75,7 +76,8 @@ _NONE_OF_THEM = re.compile(
     r"(?i)\b(?:0|no|zero|without) (?:errors?|fail\w*|warn\w*)|\w*(?:err|fail|warn)\w*\W{1,3}(?:0+|false)\b"
 )
 _SQL = re.compile(
-    r"(?i)(?:where|and|or|on|having|when|select|from|(?:left|inner|right|full) join|join|group by)\s.*[\w)'][,;]?$"
+    r"(?i)(?:where|and|or|on|having|when|select|from|(?:left|inner|right|full) join|join|group by)"
+    r"\s(?!\d+$).*[\w)'][,;]?$"
     r"|(?:insert into|update|delete from|merge into|with)\s.*\b(?:select|where)\b"
 )
 
@@ -146,6 +148,7 @@ def settings_in(message: str) -> dict[str, str]:
     found = {f"{hit[1] or ''}{hit[2]}": hit[3] for hit in _CODE_HASH.finditer(message)}
     text = _CHANGES_ANYWAY.sub(lambda hit: hit[0] if hit[0].count(".") == 3 else "…", message)
     found |= {hit[1]: hit[2] for hit in _VERSION.finditer(text) if hit[2].count(".") < 3}
+    found |= dict(_JVM_OPTION.findall(text))
     is_of_settings = tells_settings(text)
     for pair in (*_PAIR.finditer(text), *_QUOTED_PAIR.finditer(text)):
         name, value = pair[1], (pair[2] or "").strip("\"'")

@@ -72,7 +72,8 @@ def _silence(log: Log, at: int) -> float | None:
 def _banner(log: Log, text: str, first: str) -> str:
     """Unstamped lines that come before the first stamp of each run, as the top of the log shows."""
     at = text.index(first)
-    return text[:at].lstrip(NOISE) if at <= _LONGEST_BANNER and not any(map(log.is_stamped, range(at))) else ""
+    above = range(at - log.has_header(at))
+    return text[:at].lstrip(NOISE) if at <= _LONGEST_BANNER and not any(map(log.is_stamped, above)) else ""
 
 
 def _unannounced(log: Log, text: str, starts: list[int]) -> list[int]:

@@ -38,9 +38,12 @@ def with_supplier(difference: Difference, words: JobWords, logs: Sequence[Log], 
     if not found:
         return difference
     log, line = min(found, key=rank)
+    told = _told(log, line, difference.subject, size, at)
+    if "too_few" in difference.accounts_for and files_in(difference.tonight.text) and told.startswith("That came"):
+        told = f"The file is short, and may have been cut off. {told}"
     update = {
         "culprit": log.host,
-        "summary": f"{difference.summary} {_told(log, line, difference.subject, size, at)}",
+        "summary": f"{difference.summary} {told}",
         "related": (log.proof(line).record,),
         "next_steps": (f"Check the input on {log.host}, and have it supplied again.", *difference.next_steps[1:]),
     }

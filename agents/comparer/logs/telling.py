@@ -26,6 +26,8 @@ _TELLING = 0.6
 _HARMLESS = 0.2
 _SMALLEST_LOSS = 0.03
 _MOST_NEW = 200
+_SHORT_NAME = 4
+"""One that is shorter does not say what it is the setting of."""
 _RETRY = re.compile(r"(?i)retr(?:y|ie)|attempt|back(?:ing)? ?off|reconnect")
 _EMPTY_CACHE = {
     "error_class": "service_down",
@@ -143,6 +145,8 @@ class Tonight:
             update = self._measure(difference, message, number)
         elif difference.kind == "setting":
             update = self._setting(difference)
+            if len(difference.subject) < _SHORT_NAME:
+                update["summary"] = f"{difference.summary[:-1]}, in {quoted(message, job)}."
         yield difference.model_copy(update=update)
 
     def _setting(self, difference: Difference) -> dict[str, object]:
@@ -154,7 +158,8 @@ class Tonight:
         if is_own or (is_version and any(one[:5] == other[:5] for one in stems_in(name) for other in stems_in(job))):
             label = f"{job} ran a new version, {difference.values[0][1]}"
             return {"error_class": "code", "label": label, "is_circumstantial": True}
-        return {"is_circumstantial": is_version and self.run.ending == "succeeded"}
+        is_patch = is_version and len({each.rpartition(".")[0] for each in difference.values[0][1].split(" → ")}) == 1
+        return {"is_circumstantial": is_patch and self.run.ending == "succeeded"}
 
     def _measure(self, difference: Difference, message: str, number: Number | None) -> dict[str, object]:
         job, usual, tonight = (
@@ -256,7 +261,8 @@ class Tonight:
 
         def alone(change: Difference) -> Difference:
             is_possible = "wrong" in self.focus.complaints if change.is_circumstantial else is_unseen
-            may_harm = is_possible or (change.subject == "SQL" and self.focus.complaints & OF_OUTPUT)
+            is_of_code = change.error_class == "code" and not change.is_circumstantial
+            may_harm = is_possible or (is_of_code and self.focus.complaints & OF_OUTPUT)
             return change.model_copy(update={"strength": 0.65 if may_harm else _HARMLESS})
 
         return [(at, alone(each) if each.kind == "setting" else each) for at, each in placed]

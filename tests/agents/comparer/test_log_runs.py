@@ -245,3 +245,20 @@ async def test_a_log_with_each_time_on_a_line_of_its_own_is_split_into_runs():
 
     finding = await found(re.sub(r"(?m)^(\S+ \S+) ", header, nights(rows=17_000, zones="south")), LOW)
     assert "without north in zones" in finding.label
+
+
+@pytest.mark.parametrize(("lib", "band"), [("3.0.1", "high"), ("2.2.4", "medium")])
+async def test_a_librarys_new_version_is_sure_only_if_it_is_more_than_a_patch(lib, band):
+    finding = await found(nights(rows=900, lib=lib), LOW)
+    assert (finding.error_class, finding.band, lib in finding.label) == ("config", band, True)
+
+
+async def test_a_requests_status_in_the_last_lines_is_no_exit_status():
+    tonight = [*steps()[:5], (0, "WARN stock_sync: feed not ready, will retry, status=404"), steps()[-1]]
+    assert (await found(nights(tonight), "Please check stock_sync")).error_class == "none"
+
+
+async def test_a_kill_that_a_scheduler_on_another_host_saw_is_named():
+    scheduler = {"scheduler.log": run(TONIGHT, [(4, "stock_sync ended, status 137")])}
+    finding = await found(nights(steps()[:4]), FAILED, db_07=scheduler)
+    assert (finding.label, finding.culprit) == ("stock_sync was killed in mid-run", "edge-01")

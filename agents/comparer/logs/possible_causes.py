@@ -23,7 +23,7 @@ _RUNS_OUT = re.compile(
 )
 
 
-class Suspect(NamedTuple):
+class PossibleCause(NamedTuple):
     weight: float
     happening: Happening
     event: Event | None = None
@@ -45,7 +45,7 @@ class Weighing:
     started: float
     good_runs: int
 
-    def suspects(self, stretches: Sequence[Stretch]) -> list[Suspect]:
+    def causes(self, stretches: Sequence[Stretch]) -> list[PossibleCause]:
         """The weightiest first, and of equals the earliest."""
         suppliers = [each for each in stretches if self._supplies(each)]
         hosts = {each.log.host for each in suppliers} - {self.words.host}
@@ -57,7 +57,7 @@ class Weighing:
         is_source = self.difference.kind != "failed" and host != self.words.host and host in self._said
         return is_source or self.words.shares_a_file(stretch.log, stretch.end)
 
-    def _of(self, stretch: Stretch, supplies: bool, is_on_a_supplier: bool) -> Iterator[Suspect]:
+    def _of(self, stretch: Stretch, supplies: bool, is_on_a_supplier: bool) -> Iterator[PossibleCause]:
         log, words = stretch.log, self.words
         is_involved = supplies or any(map(self._is_at_the_moment, stretch.happenings))
         # A server only carries what a job gave it.
@@ -75,13 +75,15 @@ class Weighing:
                 said = f"{happening.message} {happening.file}" if event.is_routine else happening.message
                 tie = min(place, 1.5) + self._tie(said) + 0.5 * (log.host == words.host)
                 tie += 0.5 * bool(alarm_in(happening.proof.text))
-                yield Suspect(min(event.weight + tie, SURE if event.is_guess else math.inf), happening, event)
+                yield PossibleCause(min(event.weight + tie, SURE if event.is_guess else math.inf), happening, event)
             elif self.good_runs > 1 and self.difference.kind not in ("not_started", "ran_twice"):
                 weight = max(place, self._is_exhausted) + self._has_the_number(happening)
-                yield from (Suspect(weight + self._of_change(it), happening, change=it) for it in happening.changes)
+                yield from (
+                    PossibleCause(weight + self._of_change(it), happening, change=it) for it in happening.changes
+                )
                 # What comes during the run is as likely its effect, and most often its own error again.
                 if happening.time < self.started - 1 and log.is_stamped(happening.line):
-                    yield Suspect(self._of_line(happening, place, supplies), happening)
+                    yield PossibleCause(self._of_line(happening, place, supplies), happening)
 
     def _is_at_the_moment(self, happening: Happening) -> bool:
         is_near = abs(happening.time - self._at) <= _SAME_MOMENT
@@ -89,12 +91,13 @@ class Weighing:
 
     def _event(self, happening: Happening) -> Event | None:
         log = happening.log
+        is_near = log.host == self.words.host or self.words.job in happening.message
         holds = {
             "": True,
             "name": True,
-            "at_the_end": log.host == self.words.host and happening.time >= self._at - 1,
+            "at_the_end": is_near and happening.time >= self._at - 1,
             "during": happening.time >= self.started - 1,
-            "near": log.host == self.words.host or self.words.job in happening.message,
+            "near": is_near,
             "same_host": log.host == self.words.host,
         }
         for event in EVENTS if happening.is_rare else ():
