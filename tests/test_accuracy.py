@@ -1,4 +1,4 @@
-"""No set of labelled incidents may fall below these figures."""
+"""No set of labelled incidents may fall below these figures. `unseen` has none, so that nothing is fitted to it."""
 
 import json
 from pathlib import Path
@@ -13,9 +13,11 @@ SOLVED = {
     "lab": 0.9,
     "night": 0.9,
     "batch": 0.9,
-    "batch-more": 0.75,
+    "batch-more": 0.85,
     "mixed": 0.85,
-    "mixed-more": 0.8,
+    "mixed-more": 0.85,
+    "varied": 0.85,
+    "loud": 0.85,
     "spark": 0.85,
     "spark-more": 0.9,
     "lineage": 0.85,

@@ -8,7 +8,7 @@ from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import accumulate
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from agents.comparer.logs.fields import Line, message_of, read_line
@@ -59,7 +59,12 @@ class Log:
         """For each character, the first line with that wording."""
         shapes = "".join(file.records.line_shapes for file in self._files)
         wordings, characters, at = dict[tuple[str, ...], str](), dict[int, str](), 0
+        # Of a log in which nearly every line differs, only the end is worth reading.
+        recent = set(islice(dict.fromkeys(shapes[::-1]), _MOST_SHAPES))
         for shape in dict.fromkeys(shapes):
+            if shape not in recent:
+                characters[ord(shape)] = NOISE
+                continue
             at = shapes.index(shape, at)
             line = None if _FRAME.match(raw := self.raw(at)) or _HEADER.match(raw) else read_line(raw)
             if line and len(line.words) > 1:
