@@ -14,6 +14,11 @@ def pytest_configure():
     gc.disable()  # Collection imports every SDK, and frees none of it.
 
 
+def pytest_make_parametrize_id(val, argname):
+    """Packed bytes hold the time, and parallel workers must agree on every test's name."""
+    return argname if isinstance(val, bytes) else None
+
+
 def pytest_collection_finish():
     gc.freeze()
     gc.enable()

@@ -8,6 +8,7 @@ import time
 from http import HTTPStatus
 
 import requests
+from requests.adapters import HTTPAdapter
 
 from agents.ports import UpstreamError
 from connectors.common.clouds.sdk import ca_bundle
@@ -19,6 +20,17 @@ from connectors.servicenow.settings import ServiceNowLogin
 _USUAL_TOKEN_SECONDS = 1800
 _RENEW_AFTER = 0.9
 """The share of a token's life for which it is used."""
+_REUSE_SECONDS = 10
+_MOST_KEPT = 16
+
+
+class _SharedAdapter(HTTPAdapter):
+    def __init__(self, until: float) -> None:
+        super().__init__(pool_maxsize=_MOST_KEPT)
+        self.until = until
+
+    def close(self) -> None:
+        """It outlives each session, and its connections close when it is dropped."""
 
 
 class SignIn:
@@ -29,6 +41,7 @@ class SignIn:
         self._lock = threading.Lock()
         self._bearer = ""
         self._renew_at = 0.0
+        self._shared = _SharedAdapter(0)
 
     def authorization(self, *, refused: str = "") -> str:
         """The header's value. Threads that all had the same token `refused` share one new token."""
@@ -40,9 +53,11 @@ class SignIn:
                 self._fetch_token()
             return self._bearer
 
-    def session(self, authorization: str = "") -> requests.Session:
+    def session(self, authorization: str = "", *, is_read: bool = False) -> requests.Session:
         """A new one for each request: sessions are not safe across threads, and a stale connection can lose a write."""
         session = requests.Session()
+        if is_read:
+            session.mount(self._login.url, self._recent_connections())
         session.headers.update({"Authorization": authorization} if authorization else {})
         session.trust_env = False  # It would also send the passwords in ~/.netrc.
         session.proxies = dict(self._proxies)
@@ -50,6 +65,12 @@ class SignIn:
         # A redirect could repeat a write, or carry the client secret to another host.
         session.max_redirects = 0
         return session
+
+    def _recent_connections(self) -> HTTPAdapter:
+        """A ticket takes several reads. A firewall may drop an idle connection in silence, so none is kept for long."""
+        if time.monotonic() > self._shared.until:
+            self._shared = _SharedAdapter(time.monotonic() + _REUSE_SECONDS)
+        return self._shared
 
     def _fetch_token(self) -> None:
         form = {

@@ -176,7 +176,7 @@ class TableApi:
     async def _call(self, table: str, send: Send, action: str, *, once: bool = False) -> _Page:
         async def attempt() -> _Page:
             try:
-                return await asyncio.to_thread(self._exchange, table, send, action)
+                return await asyncio.to_thread(self._exchange, table, send, action, not once)
             except requests.TooManyRedirects:
                 raise failures.garbled() from None
             except requests.RequestException as error:
@@ -185,12 +185,12 @@ class TableApi:
         # Each table has its own circuit, so that a slow CMDB does not stop the tickets.
         return await self._network.call(f"{self.url}/{table}", attempt, once=once)
 
-    def _exchange(self, table: str, send: Send, action: str) -> _Page:
+    def _exchange(self, table: str, send: Send, action: str, is_read: bool) -> _Page:
         authorization = self._sign_in.authorization()
-        reply, http = self._send(table, send, authorization)
+        reply, http = self._send(table, send, authorization, is_read)
         if self._uses_oauth and http.status_code == HTTPStatus.UNAUTHORIZED:
             # The token was revoked early. Nothing was done with the request, so even a write can go again.
-            reply, http = self._send(table, send, self._sign_in.authorization(refused=authorization))
+            reply, http = self._send(table, send, self._sign_in.authorization(refused=authorization), is_read)
             if http.status_code == HTTPStatus.UNAUTHORIZED:
                 raise UpstreamError(
                     "refused",
@@ -210,11 +210,11 @@ class TableApi:
         links_to_next = 'rel="next"' in http.headers.get("Link", "")
         return _Page([Row(record) for record in records], int(total) if total.isdecimal() else None, links_to_next)
 
-    def _send(self, table: str, send: Send, authorization: str) -> tuple[Any, requests.Response]:
+    def _send(self, table: str, send: Send, authorization: str, is_read: bool) -> tuple[Any, requests.Response]:
         """pysnow's response, and the HTTP response, whose status and body pysnow keeps to itself."""
         scheme, host = self.url.split("://")
         responses: list[requests.Response] = []
-        with self._sign_in.session(authorization) as session:
+        with self._sign_in.session(authorization, is_read=is_read) as session:
             session.hooks["response"].append(lambda response, **_: responses.append(response))
             client = pysnow.Client(host=host, use_ssl=scheme == "https", session=session)
             # A resource keeps its parameters between calls, so none is used twice. Only this timeout has effect.

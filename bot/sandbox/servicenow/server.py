@@ -27,6 +27,8 @@ class LoggedRequest:
     sys_id: str
     parameters: dict[str, str]
     body: str
+    peer: object = None
+    """The same for requests that came over one connection."""
 
     @property
     def query(self) -> str:
@@ -59,7 +61,8 @@ class TableServer:
             return await handler(request)
         body = (await request.read()).decode(errors="replace")
         sys_id = request.match_info.get("sys_id", "")
-        self.requests.append(LoggedRequest(request.method, table, sys_id, dict(request.query), body))
+        peer = request.get_extra_info("peername")
+        self.requests.append(LoggedRequest(request.method, table, sys_id, dict(request.query), body, peer))
         fault = next((fault for fault in self.faults if fault.claim(request.method, table)), None)
         response = await (fault.strike(request, handler) if fault else handler(request))
         response.headers["Date"] = format_datetime(self._tables.now(), usegmt=True)

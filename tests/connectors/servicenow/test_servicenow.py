@@ -366,3 +366,12 @@ async def test_a_relation_reads_rightly_from_both_ends(snow, cmdb, parent, kind,
 async def test_a_forbidden_cmdb_says_so(snow, cmdb):
     snow.forbid("cmdb_ci")
     assert (await failure_of(cmdb.find_items(["pg-01"]))).failure == "forbidden"
+
+
+async def test_reads_share_a_connection_and_a_write_has_its_own(snow, connect):
+    api, sys_id = connect(), snow.add_incident(NUMBER)["sys_id"]
+    await api.count("incident", "")
+    await api.patch("incident", sys_id, {})
+    await api.count("incident", "")
+    first, write, second = (each.peer for each in snow.requests)
+    assert first == second != write
