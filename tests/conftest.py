@@ -19,6 +19,14 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
+def pytest_collection_modifyitems(items):
+    """The running bot's tests mostly wait, so their files are spread among those that keep the cores busy."""
+    files = list(dict.fromkeys(item.path for item in items))
+    kinds = [[path for path in files if (path.parent.name == "e2e") == is_e2e] for is_e2e in (True, False)]
+    places = {path: at / len(kind) for kind in kinds for at, path in enumerate(kind)}
+    items.sort(key=lambda item: (places[item.path], item.path))
+
+
 def pytest_collection_finish():
     gc.freeze()
     gc.enable()

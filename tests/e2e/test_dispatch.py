@@ -1,5 +1,7 @@
 """A write that is slow lands once, and work that keeps breaking ends with a card that says so."""
 
+import pytest
+
 from blocks.slack.card import APPROVE
 from bot.dispatch.sender import MOST_ATTEMPTS
 from bot.sandbox.slack import ON_CALL
@@ -10,6 +12,7 @@ from tests.support.running import DISK_FULL, sandboxed_world
 LOOKING = "may have arrived"
 
 
+@pytest.mark.long
 async def test_a_write_in_doubt_is_waited_for_across_a_restart_and_goes_again_only_once_it_cannot_land(world):
     await world.start()
     (slow, slow_card), (lost, lost_card) = await world.triaged(), await world.triaged(DISK_FULL)
@@ -41,6 +44,7 @@ def breaking(world, change):
     world.rows(f"CREATE TRIGGER fault BEFORE {change} BEGIN SELECT RAISE(ABORT, 'broken'); END")
 
 
+@pytest.mark.long
 async def test_work_that_keeps_raising_is_given_up_aloud(tmp_path):
     async with sandboxed_world(tmp_path) as world:
         world.use_model()

@@ -9,6 +9,7 @@ from contextlib import AsyncExitStack, closing
 from datetime import UTC, datetime
 
 import aiohttp
+import pytest
 
 from blocks.slack.card import EDIT
 from blocks.slack.filing import FILE_AS_PROBLEM
@@ -82,6 +83,7 @@ def test_the_search_for_leaks_finds_every_planted_secret():
     assert len(leaks_in(ALL_LINES)) == len(PLANTED) >= 30
 
 
+@pytest.mark.long
 async def test_no_secret_leaves_the_bot_or_stays_in_it(world):
     slack, number, world.is_forked = world.slack, plant(world), False
     world.use_model()
@@ -154,6 +156,7 @@ async def test_no_secret_leaves_the_bot_or_stays_in_it(world):
     assert_readable(claude.prompt_of(world.claude.requests[0]))
 
 
+@pytest.mark.long
 async def test_site_patterns_hold_without_slack_and_on_the_command_line(world):
     number = plant(world)
     world.servicenow.add_incident(state="6", resolved_at=datetime.now(UTC), description=TITLE, close_notes=TITLE)

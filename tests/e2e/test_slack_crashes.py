@@ -2,6 +2,8 @@
 
 import signal
 
+import pytest
+
 from blocks.slack.card import APPROVE
 from bot.sandbox.slack import ON_CALL
 from tests.support.running import sandboxed_world
@@ -44,6 +46,7 @@ async def test_killed_right_after_the_click_and_again_as_the_note_lands(world):
     assert len(world.servicenow.work_notes(number)) == len(world.slack.cards()) == 1
 
 
+@pytest.mark.long
 async def test_the_card_survives_lost_replies_errors_removal_and_deletion(world):
     await world.start()
     world.slack.faults.drop_reply("chat.postMessage", times=2)
@@ -71,6 +74,7 @@ async def test_the_card_survives_lost_replies_errors_removal_and_deletion(world)
     assert len(world.slack.cards()) == 2
 
 
+@pytest.mark.long
 async def test_a_burst_stays_inside_slacks_rate_limits_and_sigterm_ends_cleanly(tmp_path):
     async with sandboxed_world(tmp_path, rate_limits=True) as world:
         world.config["servicenow"] = {"assignment_groups": "all"}

@@ -102,6 +102,7 @@ async def test_a_shared_host_or_name_folds_nothing_and_nor_does_a_lower_priority
     assert repeats[1] in as_text(await world.card_showing(load, "+1 related"))
 
 
+@pytest.mark.long
 async def test_when_slack_cannot_keep_up_the_lowest_priorities_go_into_a_digest_and_a_p1_goes_first(world):
     world.config["servicenow"] = {"assignment_groups": "all", "poll_seconds": 0.3}
     numbers = [world.open_ticket(DISK_FULL, priority="4") for _ in range(30)]

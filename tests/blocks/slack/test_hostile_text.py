@@ -52,6 +52,7 @@ def check_everything_about(report, proposal):
 @seed(1)
 @repeatable
 @given(st.sampled_from(list(STATES)), st.integers(0, 12), st.data())
+@pytest.mark.long
 def test_any_mixture_of_text_is_accepted_inert_and_keeps_the_confidence(name, many, data):
     check_everything_about(*spoiled(STATES[name], lambda: data.draw(texts), many))
 
