@@ -270,7 +270,7 @@ async def test_hostile_text_stays_text_and_fits_a_phone(store, home):
             assert await page.locator("main :is(img, script, [href^=javascript])").count() == 0
             assert await page.evaluate("document.documentElement.scrollWidth") == 320
         assert await page.locator("#evidence pre").all_text_contents() == [long, long]
-        assert [each for each in complaints if "Content Security Policy" in each] == []
+        assert complaints == []
 
 
 async def test_memory_is_listed_and_searched(store, home):
