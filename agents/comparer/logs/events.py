@@ -10,6 +10,7 @@ _CUT_OFF = r"refused|reset|closed|unreachable|gone away|to? connect|connection (
 _STOP = r"shut(?:ting)? ?down|\bstopp(?:ed|ing)\b|\bexiting\b(?! with)|sig(?:term|kill)|\bkilled\b"
 _OF_OUTPUT: dict[DifferenceKind, str] = {"measure": "", "missing_line": "", "new_line": "", "repeated": ""}
 OF_DEPLOYMENTS = r"(?:deploy|release|change|config|puppet|ansible)"
+_OF_ANY_HARM: dict[DifferenceKind, str] = {"failed": "", "slow": "", **_OF_OUTPUT}
 WORTH_TELLING, ENOUGH, SURE = 2.5, 3.5, 4
 """The weights, ties to the job included, from which a line elsewhere is quoted, blamed, and more than a coincidence."""
 
@@ -32,7 +33,7 @@ class Event(NamedTuple):
 
 _DEPLOYED = Event(
     r"^\+(?!\+) *\S.{6}|^\S+ \| \d+ [+-]+$|\bset \S+=\S",
-    dict.fromkeys(("failed", "slow", *_OF_OUTPUT), rf"{OF_DEPLOYMENTS}[^/\s]*$"),
+    dict.fromkeys(_OF_ANY_HARM, rf"{OF_DEPLOYMENTS}[^/\s]*$"),
     "config",
     "A deployment changed {file} on {host}, and then {job} {harm}",
     "Review that deployment on {host}, and roll it back if it was not meant.",
@@ -126,7 +127,7 @@ EVENTS = (
     ),
     Event(
         r"\b(?:(?:create or replace|alter|create)(?: materialized)? (?:view|function|procedure|trigger))\b",
-        {"failed": "", "slow": "", **_OF_OUTPUT},
+        _OF_ANY_HARM,
         "code",
         "SQL that {job} relies on was changed on {host}",
         "Ask who changed it on {host}, and restore the earlier definition before a rerun.",
@@ -203,7 +204,7 @@ EVENTS = (
     ),
     Event(
         r"successfully installed|\bupgrade[d:]? \S+ .{0,60}\d\.\d|\b(?:installed|updated):? \S+[-_ ]\d+\.\d",
-        {"failed": "", "slow": "", **_OF_OUTPUT},
+        _OF_ANY_HARM,
         "config",
         "A package was upgraded on {host}, and then {job} {harm}",
         "Go back to the earlier version on {host}, or adapt {job} to this one.",

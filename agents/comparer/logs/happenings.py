@@ -21,9 +21,7 @@ _SURGE = 10
 _SMALLEST_SURGE = 200
 _ACCOUNT = re.compile(r"\b\w[\w.-]*@\w[\w.-]*")
 _STARTED = re.compile(r"(?i)\bstart(?!ing shutdown)|\bready\b|listening|booting|initiali[sz]ed")
-
 _FAILED_START = re.compile(r"(?i)invalid|could ?n[o']t|cannot|failed to|errors")
-
 _CHANGED_FILE = re.compile(r"([\w-]+\.(?:sql|py|sh|rb|pl|js|ya?ml|json|conf|cfg|ini|toml|env|properties))\b")
 
 

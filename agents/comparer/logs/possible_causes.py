@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import NamedTuple
 
+from agents.comparer.logs.endings import LOUD
 from agents.comparer.logs.events import ENOUGH, EVENTS, SURE, WORTH_TELLING, Event
 from agents.comparer.logs.fields import alarm_in
 from agents.comparer.logs.happenings import Change, Happening, Stretch
@@ -15,7 +16,6 @@ from agents.comparer.logs.ties import JobWords, stems_in
 from agents.models import Difference
 
 _SAME_MOMENT = 5
-_LOUD = 0.5
 _TIMED_OUT = re.compile(r"(?i)statement.time|max_execution_time|query timed? ?out|time limit|read timed? ?out")
 _RUNS_OUT = re.compile(
     r"(?i)no space|out of (?:disk|space)|disk (?:quota|full)|is full|ENOSPC|maxmemory"
@@ -59,15 +59,7 @@ class Weighing:
 
     def _of(self, stretch: Stretch, supplies: bool, is_on_a_supplier: bool) -> Iterator[PossibleCause]:
         log, words = stretch.log, self.words
-        is_involved = supplies or any(map(self._is_at_the_moment, stretch.happenings))
-        # A server only carries what a job gave it.
-        place = (
-            2 - 0.1 * is_server(log.name)
-            if is_involved
-            else 1.5
-            if is_on_a_supplier
-            else float(words.names_host(log.host))
-        )
+        place = self._place(stretch, supplies, is_on_a_supplier)
         for happening in (each for each in stretch.happenings if not each.is_removal):
             if event := self._event(happening):
                 if event.needs == "name" and not words.is_named_in(happening.message):
@@ -84,6 +76,12 @@ class Weighing:
                 # What comes during the run is as likely its effect, and most often its own error again.
                 if happening.time < self.started - 1 and log.is_stamped(happening.line):
                     yield PossibleCause(self._of_line(happening, place, supplies), happening)
+
+    def _place(self, stretch: Stretch, supplies: bool, is_on_a_supplier: bool) -> float:
+        """How closely the log as a whole is tied to the job."""
+        if supplies or any(map(self._is_at_the_moment, stretch.happenings)):
+            return 2 - 0.1 * is_server(stretch.log.name)  # A server only carries what a job gave it.
+        return 1.5 if is_on_a_supplier else float(self.words.names_host(stretch.log.host))
 
     def _is_at_the_moment(self, happening: Happening) -> bool:
         is_near = abs(happening.time - self._at) <= _SAME_MOMENT
@@ -122,7 +120,7 @@ class Weighing:
             return 0
         alarm = alarm_in(happening.proof.text)
         if (supplies and (alarm or not is_server(happening.log.name))) or (place and self._has_the_number(happening)):
-            return (2.5 if alarm >= _LOUD else 1.5) + tie
+            return (2.5 if alarm >= LOUD else 1.5) + tie
         return min(1.5 + tie, WORTH_TELLING + 0.1 * tie) if alarm else 0
 
     def _of_change(self, change: Change) -> float:

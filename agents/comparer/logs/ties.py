@@ -19,7 +19,8 @@ _ANYWHERE = """after alter before begin cannot client code command complete conn
     done drop end error exception exit fail fatal file finish from host info into level line local main message name
     never normal process query ready request root run select server session start state statement status success table
     that time trace true type update user using value version warn warning were when where with write"""
-_COMMON = frozenset(map(stem, _ANYWHERE.split()))
+_COMMON_WORDS = frozenset(_ANYWHERE.split())
+_COMMON = frozenset(map(stem, _COMMON_WORDS))
 
 
 def files_in(text: str) -> set[str]:
@@ -53,19 +54,22 @@ class JobWords:
     def _words(self) -> set[str]:
         return set(re.findall(r"\w+", self.text.lower()))
 
+    @cached_property
+    def _paths(self) -> list[bytes]:
+        return [name.encode() for name in {*self.files, *_FOLDER.findall(self.text)}]
+
     def names_host(self, host: str) -> bool:
         return host != self.host and bool(hosts_named(re.sub(r"[=@/]", " ", self.text), [host]))
 
     def is_named_in(self, message: str) -> bool:
         """The job itself, or a table or a file of its."""
         names = {*_IDENTIFIER.findall(message.lower()), *files_in(message)}
-        objects = set(_OBJECT.findall(message.lower())) - set(_ANYWHERE.split())
+        objects = set(_OBJECT.findall(message.lower())) - _COMMON_WORDS
         is_ours = not (names.isdisjoint(self._identifiers | self.files) and objects.isdisjoint(self._words))
         return is_ours or bool(names_in(message, [self.job]))
 
     def shares_a_file(self, log: Log, end: int | None = None) -> bool:
         """Or a deep folder, in its last lines before `end`."""
         end = len(log.text) if end is None else end
-        names = [name.encode() for name in {*self.files, *_FOLDER.findall(self.text)}]
-        lines = range(end - 1, max(-1, end - _LAST_LINES), -1) if names else ()
-        return any(name in log.raw(at) for at in lines for name in names)
+        lines = range(end - 1, max(-1, end - _LAST_LINES), -1) if self._paths else ()
+        return any(path in raw for raw in map(log.raw, lines) for path in self._paths)
